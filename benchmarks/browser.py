@@ -17,7 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from softmaxlab.problems import CHAPTERS
 from softmaxlab.publishing import site
-from solutions import solutions
+from softmaxlab.publishing.solutions import solutions
 
 CHAPTER = CHAPTERS[0]
 CODE = {e.id: solutions(CHAPTER)[e.id] for e in CHAPTER.exercises if e.kind.name == "code"}

@@ -9,8 +9,8 @@ from typing import Any
 
 from softmaxlab import check, proof
 from softmaxlab.problems import CHAPTERS
+from softmaxlab.publishing.solutions import solutions
 from softmaxlab.publishing.worksheets import preamble
-from solutions import solutions
 
 if __name__ == "__main__":
     proof.decide("a^2 - 1 = (a - 1) * (a + 1)")  # The first formula also loads the checker.

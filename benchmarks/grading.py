@@ -16,7 +16,7 @@ from other_graders import Run, Work
 
 from softmaxlab.checking import Exercise
 from softmaxlab.problems import CHAPTERS, EXERCISES
-from solutions import solutions
+from softmaxlab.publishing.solutions import solutions
 
 CHAPTER = CHAPTERS[0]
 SIMPLE = [e for e in CHAPTER.exercises if e.kind.name in ("code", "number")]

@@ -3,24 +3,38 @@
 import contextlib
 import importlib.util
 import json
+import math
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
+
+if TYPE_CHECKING:
+    from softmaxlab.classroom.command import Graded
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _EXTRAS = {
     "book": ("jupyter_book", "sphinx-mathjax-offline"),
-    "classroom": ("IPython", "jinja2"),
+    "classroom": ("IPython", "jinja2", "libcst", "psutil"),
 }
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON in place of a table.")
 _private = click.option(
     "--exercises", "modules", type=_FILE, multiple=True, help="A module of your own exercises."
 )
+
+
+class _Positive(click.FloatRange):
+    def __init__(self, most: float) -> None:
+        super().__init__(0, most, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
 
 
 class _Commands(click.Group):
@@ -77,10 +91,10 @@ def start(folder: Path, modules: tuple[Path, ...]) -> None:
 
     private = []
     if modules:
-        from softmaxlab.classroom.course import Course
+        from softmaxlab.classroom.course import checked
 
         with _classroom_errors():
-            private = Course(modules).private
+            private = checked(modules).private
     for path, is_new in hand_out(folder, private):
         click.echo(f"Wrote {path}" if is_new else f"Kept {path}, which was already there")
 
@@ -151,21 +165,23 @@ def prove(claim: str, given: tuple[str, ...], proof: TextIO | None, book: bool) 
 @click.option("--out", type=_FOLDER, default="grades", show_default=True, help="For the marks.")
 @click.option("--mine", is_flag=True, help="Run this code even if there is no sandbox.")
 @_private
-@click.option("--gradebook", type=_FILE, help="A Canvas gradebook or Moodle worksheet to fill in.")
+@click.option("--gradebook", type=_FILE, help="The course site's exported gradebook, to fill in.")
 @click.option("--column", help="The assignment to fill in, if the gradebook has several.")
+@click.option("--out-of", type=_Positive(10**6), help="Its points, if the gradebook does not say.")
+@click.option("--roster", type=_FILE, help="A Canvas group set's roster, or GitHub Classroom's.")
 @click.option(
     "--chapter",
     "chapters",
     type=int,
     multiple=True,
-    help="A chapter that counts in the gradebook.  [default: what most handed in]",
+    help="A chapter of the assignment.  [default: what most handed in]",
 )
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, 3600, min_open=True),
+    type=_Positive(3600),
     default=10,
     show_default=True,
-    help="Seconds allowed for each statement and each answer.",
+    help="Processor seconds allowed for each statement and each answer.",
 )
 @click.option(
     "--memory",
@@ -174,67 +190,57 @@ def prove(claim: str, given: tuple[str, ...], proof: TextIO | None, book: bool) 
     show_default=True,
     help="Megabytes allowed for each notebook.",
 )
-def grade(
-    paths: tuple[Path, ...],
-    out: Path,
-    mine: bool,
-    modules: tuple[Path, ...],
-    gradebook: Path | None,
-    column: str | None,
-    chapters: tuple[int, ...],
-    timeout: float,
-    memory: int,
-) -> None:
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    help="For the fresh inputs that code is tried on.  [default: the last run's, or a new one]",
+)
+def grade(**given: Any) -> None:
     """Grade notebooks, or folders or zips of them, in a sandbox.
 
     Prints the marks, and writes grades.csv, feedback/ and report.html. Exits with status 1 if any
     file could not be graded.
     """
     _require("classroom")
-    from softmaxlab.classroom import command, reports
-    from softmaxlab.classroom.course import Course
-    from softmaxlab.classroom.gradebook import read
-    from softmaxlab.classroom.runner import Limits
+    from softmaxlab.classroom import command
 
-    if (column or chapters) and not gradebook:
-        raise click.UsageError("--column and --chapter go with --gradebook.")
+    options = command.Options(**given)
+    if (options.column or options.out_of or options.roster) and not options.gradebook:
+        raise click.UsageError("--column, --out-of and --roster go with --gradebook.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up, as for Ctrl+C.
     with _classroom_errors():
         done = command.grade_class(
-            paths,
-            out,
-            Course(modules),
-            Limits(timeout, memory),
-            trusted=mine,
-            gradebook=read(gradebook, column) if gradebook else None,
-            chapters=chapters,
-            progress=lambda grades, count: click.progressbar(
+            options,
+            lambda grades, count: click.progressbar(
                 grades, count, "Grading", not sys.stderr.isatty(), show_pos=True, file=sys.stderr
             ),
         )
-
-    rows = done.marks.rows
-    if len(rows) == 1 and done.last.results:
-        for line in [*map(repr, done.last.results), *done.last.notes, ""]:
-            click.echo("\n  ".join(map(reports.printable, line.split("\n"))))
-    _table([reports.COLUMNS, *map(reports.summary, rows)])
-    written = ", ".join(name for name in reports.OUTPUTS if (out / name).exists())
-    concerns = [f"{m.place}: {m.concern}" for m in rows if m.concern and m.score is not None]
-    for line in [
-        "",
-        *concerns,
-        *done.gradebook_notes,
-        *[f"Passed over {len(done.ignored)} other file(s), listed in the report"]
-        * bool(done.ignored),
-        f"Wrote {written} in {out}",
-        *[f"The earlier marks are in {done.earlier}"] * bool(done.earlier),
-    ]:
-        click.echo(reports.printable(line))
-    failures = [f"{m.place} was not graded: {m.concern}" for m in rows if m.score is None]
-    for failure in failures:
-        click.echo(reports.printable(failure), err=True)
-    if failures:
+    _print_marks(done, options.out)
+    is_unfilled = options.gradebook and not done.filled.chapters
+    if is_unfilled or any(mark.score is None for mark in done.marks.rows):
         raise SystemExit(1)
+
+
+def _print_marks(done: "Graded", out: Path) -> None:
+    from softmaxlab.classroom.reports import COLUMNS, printable, summary
+
+    rows, filled = done.marks.rows, done.filled
+    if done.only and done.only.results:
+        for line in [*map(repr, done.only.results), *done.only.notes, ""]:
+            click.echo("\n  ".join(map(printable, line.split("\n"))))
+    _table([COLUMNS, *map(summary, rows)])
+    click.echo()
+    lines = [f"{m.place}: {m.concern}" for m in rows if m.concern and m.score is not None]
+    lines += [*filled.actions, filled.summary, *filled.changes, filled.absentees]
+    if done.ignored:
+        lines.append(f"Passed over {len(done.ignored)} other file(s), listed in the report")
+    lines.append(f"Wrote {', '.join(done.output.written)} in {out}")
+    if done.output.earlier:
+        lines.append(f"The earlier marks are in {done.output.earlier}")
+    for line in filter(None, lines):
+        click.echo(printable(line))
+    for mark in (mark for mark in rows if mark.score is None):
+        click.echo(printable(f"{mark.place} was not graded: {mark.concern}"), err=True)
 
 
 @main.command()
@@ -243,20 +249,20 @@ def grade(
 @click.option("--out", type=click.Path(path_type=Path), default="autograder.zip", show_default=True)
 def gradescope(chapters: tuple[int, ...], modules: tuple[Path, ...], out: Path) -> None:
     """Write a Gradescope autograder for some CHAPTERS, by number, and your own exercises."""
-    from softmaxlab.classroom.course import Course
+    from softmaxlab.classroom.course import checked
     from softmaxlab.classroom.gradescope import pack
 
     if not chapters and not modules:
         raise click.UsageError("Give a chapter's number, or --exercises.")
     with _classroom_errors():
-        course = Course(modules)
+        course = checked(modules)
         pack(out, course, course.numbered([*chapters, *(c.number for c in course.private)]))
     click.echo(f"Wrote {out}. Upload it under Configure Autograder.")
 
 
 @contextlib.contextmanager
 def _classroom_errors() -> Iterator[None]:
-    from softmaxlab.classroom.course import ClassroomError
+    from softmaxlab.classroom.errors import ClassroomError
 
     try:
         yield

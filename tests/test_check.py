@@ -36,6 +36,30 @@ def test_printing_warning_and_a_helper_named_like_the_librarys_are_all_fine(caps
     assert capsys.readouterr().out == ""
 
 
+TOOLS = {"softmax": softmaxlab.softmax, "logistic": scipy.special.expit}
+
+
+class Model:
+    def predict(self, x):
+        return softmaxlab.softmax(x)
+
+
+def test_a_library_function_that_is_named_and_never_called_is_not_borrowed():
+    assert check("plain-softmax", lambda x: with_lists(x) if len(x) else TOOLS["softmax"](x)).passed
+
+
+def test_what_an_answer_prints_is_shown_for_the_input_that_is_quoted():
+    result = check("batch-softmax", lambda x: print(x.shape, "<b>") or np.exp(x))
+    assert result.printed == "(2, 2) <b>" and "(2, 2) &lt;b&gt;" in result._repr_html_()
+    flood = check("batch-softmax", lambda x: print("x\n" * 10**5)).printed
+    assert len(flood) < 100 and "cut" in flood
+
+
+def test_the_commonest_public_softmax_is_diagnosed():
+    result = check("stable-softmax", lambda z: np.exp(z) / np.exp(z).sum(axis=1, keepdims=True))
+    assert "no axis 1" in result.mistake and "overflow" in result.mistake
+
+
 def imports_inside(x):
     from scipy.special import softmax
 
@@ -51,7 +75,13 @@ def imports_inside(x):
         ("plain-softmax", lambda x: np.exp(scipy.special.log_softmax(x))),
         ("batch-softmax", functools.partial(scipy.special.softmax, axis=1)),
         ("batch-softmax", lambda x: [softmaxlab.softmax(row) for row in x]),
+        ("plain-softmax", lambda x: getattr(softmaxlab, "soft" + "max")(x)),
+        ("plain-softmax", lambda x: TOOLS["softmax"](x)),
+        ("plain-softmax", lambda x: Model().predict(x)),
+        ("plain-softmax", lambda x: softmaxlab.softmax(x) if len(x) > 50 else with_lists(x)),
         ("write-logistic", scipy.special.expit),
+        ("write-logistic", lambda t: scipy.special.expit(t)),
+        ("write-logistic", lambda t: TOOLS["logistic"](t)),
         ("write-logistic", lambda t, f=softmaxlab.logistic: f(t)),
     ],
 )

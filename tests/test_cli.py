@@ -1,5 +1,8 @@
 import importlib.util
 import json
+import resource
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,6 +31,21 @@ def test_a_folder_that_cannot_be_made_gets_one_line(cli):
     Path("file").write_text("")
     result = cli("start", "file/inside")
     assert result.exit_code == 1 and len(result.stderr.splitlines()) == 1
+
+
+def test_a_full_disk_leaves_no_half_written_notebook(cli):
+    def full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    command = [sys.executable, "-B", "-m", "softmaxlab", "start", "work"]
+    done = subprocess.run(command, preexec_fn=full, capture_output=True, text=True)
+    assert done.returncode == 1 and "01-scores.ipynb" in done.stderr
+    assert not list(Path("work").iterdir())
+
+
+@pytest.mark.parametrize("seconds", ["nan", "0", "inf"])
+def test_a_time_limit_must_be_a_number_of_seconds(cli, seconds):
+    assert "--timeout" in cli("grade", ".", "--timeout", seconds).stderr
 
 
 def test_book_keeps_out_of_a_folder_with_other_files(cli):

@@ -11,6 +11,8 @@ import pytest
 import softmaxlab
 from softmaxlab import check
 from softmaxlab.checking import Choice, Code, Counterexample, Formula, Number, Proof
+from softmaxlab.checking.calls import call_on_each
+from softmaxlab.checking.kind import LARGEST_OBSERVATION
 from softmaxlab.problems import CHAPTERS, EXERCISES
 
 FILES = [runpy.run_path(str(path)) for path in Path(__file__).parent.glob("answers/ch*.py")]
@@ -71,8 +73,8 @@ def test_names_are_usable_and_hints_exist(exercise):
 def test_each_known_mistake_in_code_gets_its_own_reason_and_an_input(exercise):
     assert len(exercise.kind.mistakes) >= 3
     for mistake in exercise.kind.mistakes:
-        outcomes = exercise.kind._run(mistake.function)
-        sent = json.loads(json.dumps({"data": {"outcomes": outcomes, "borrowed": None}}))
+        calls = call_on_each(mistake.function, exercise.kind._cases)
+        sent = json.loads(json.dumps({"data": {"calls": calls, "borrowed": None}}))
         result = exercise.judge(sent)
         assert result.status == "wrong"
         assert result.feedback.startswith(f"{mistake.reason} On `")
@@ -116,6 +118,23 @@ def test_right_answers_pass_however_they_are_written(exercise):
     for answer in RIGHT[exercise.id]:
         result = check(exercise.id, answer)
         assert result.score == exercise.points, result
+
+
+@pytest.mark.parametrize("exercise", of_kind(Code), ids=lambda e: e.id)
+def test_right_answers_pass_on_fresh_inputs_too(exercise):
+    for seed in range(5):
+        kind = exercise.kind.with_fresh_inputs(seed)
+        # That one's public inputs are all that there are.
+        assert len(kind._cases) > len(kind._public) or exercise.id == "unpack-five-draws"
+        for answer in RIGHT[exercise.id]:
+            observed = kind.observe(answer)
+            assert kind.judge(observed).status == "correct"
+            assert len(json.dumps(observed)) < LARGEST_OBSERVATION / 4
+
+
+@every
+def test_the_key_passes_the_test_for_private_keys(exercise):
+    exercise.kind.verify()
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -12,7 +12,8 @@ from softmaxlab.publishing.content import ROOT
 LAYERS = [
     {"cli"},
     {"classroom", "publishing"},
-    {"problems"},
+    {"running"},
+    {"problems", "saving"},
     {"checking", "theorems"},
     {"proof", "numeric"},
 ]
@@ -23,6 +24,7 @@ OUTSIDE = {
     "theorems": set(),
     "checking": {"numpy"},
     "problems": {"numpy"},
+    "running": {"numpy", "IPython", "traitlets", "libcst"},
 }
 NOT_IN_A_BROWSER = {"subprocess", "signal", "multiprocessing", "resource"}
 PACKAGE = ROOT / "softmaxlab"

@@ -1,72 +1,90 @@
-"""Noticing when an answer hands its whole task to a library function."""
+"""Noticing when an answer hands its task to a library function, by watching what it calls."""
 
-import functools
-import inspect
+import contextlib
+import gc
 import sys
 from collections.abc import Collection, Iterator
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 _LIBRARIES = {"softmaxlab", "scipy", "sklearn", "torch", "jax", "tensorflow", "keras"}
-_IMPORTED_INSIDE = ("softmaxlab", "scipy.special", "torch", "jax.nn")
+_CHECKER = ("softmaxlab.checking.", "softmaxlab.running.")
+#: How many containers deep, and among how many objects, a ufunc is looked for.
+_DEPTH, _MOST_OBJECTS = 4, 10_000
 
 
-def borrowed(answer: Any, names: Collection[str]) -> str | None:
-    """The name of a library function in `names` that `answer` is, or refers to.
+class Watch:
+    """While `watching`, finds the first library function in `names` that the answer calls."""
 
-    This follows the answer's globals, closures, defaults and helpers. It is there to tell an
-    honest learner that they have missed the point; it does not stop a determined cheat.
-    """
-    pending = [answer]
-    seen: dict[int, Any] = {}  # Holding each object keeps its id from being reused.
-    while pending:
-        thing = pending.pop()
-        if id(thing) in seen or not callable(thing):
-            continue
-        seen[id(thing)] = thing
-        package = str(getattr(thing, "__module__", "")).partition(".")[0]
-        if package in _LIBRARIES or isinstance(thing, np.ufunc):
-            if (name := getattr(thing, "__name__", None)) in names:
-                return str(name)
-        else:
-            pending.extend(_used_by(thing))
-    return None
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names
+        self._searched: set[CodeType] = set()
+        self.borrowed: str | None = None
 
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        before = sys.getprofile()
+        if self._names:
+            sys.setprofile(self._on_event)
+        try:
+            yield
+        finally:
+            sys.setprofile(before)
 
-def _used_by(thing: Any) -> Iterator[Any]:
-    if isinstance(thing, functools.partial):
-        yield from (thing.func, *thing.args, *thing.keywords.values())
-    elif isinstance(thing, MethodType):
-        yield thing.__func__
-    elif isinstance(thing, FunctionType):
-        yield from _used_by_function(thing)
-    else:
-        yield getattr(thing, "__wrapped__", None)
-        yield inspect.getattr_static(type(thing), "__call__", None)
+    def _on_event(self, frame: FrameType, event: str, called: Any) -> None:
+        if event == "call":
+            if frame.f_code.co_name in self._names and _is_library(frame):
+                self._found(frame.f_code.co_name, frame.f_back)
+        elif event == "c_call":
+            if called.__name__ in self._names:  # PyTorch's functions are compiled.
+                self._found(called.__name__, frame)
+        elif event == "return" and frame.f_code not in self._searched:
+            self._searched.add(frame.f_code)
+            # Python does not report a call to a ufunc, so look at what each function that ran held.
+            for ufunc in self._named_ufuncs():
+                if not _is_library(frame) and _holds(frame, ufunc):
+                    self._found(ufunc.__name__, frame)
 
+    def _named_ufuncs(self) -> list[np.ufunc]:
+        special = getattr(sys.modules.get("scipy.special"), "__dict__", {})
+        return [special[name] for name in self._names if isinstance(special.get(name), np.ufunc)]
 
-def _used_by_function(function: FunctionType) -> Iterator[Any]:
-    words = set(_words(function.__code__))
-    found = [function.__globals__[word] for word in words & function.__globals__.keys()]
-    found += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    found += [cell.cell_contents for cell in function.__closure__ or ()]
-    roots = {word.partition(".")[0] for word in words}
-    found += [sys.modules.get(name) for name in _IMPORTED_INSIDE if name.split(".")[0] in roots]
-    modules = set()
-    while found:
-        thing = found.pop()
-        if not isinstance(thing, ModuleType):
-            yield thing
-        elif thing not in modules:
-            modules.add(thing)
-            found += [vars(thing)[word] for word in words & vars(thing).keys()]
+    def _found(self, name: str, caller: FrameType | None) -> None:
+        """It does not count if it is only how another library function does its own work."""
+        while caller and not _module(caller).startswith(_CHECKER):
+            code = caller.f_code
+            is_public = not code.co_name.startswith("_") and "<" not in code.co_qualname
+            if (_is_library(caller) and is_public) or code.co_name == "<module>":
+                return
+            caller = caller.f_back
+        self.borrowed = self.borrowed or name
 
 
-def _words(code: CodeType) -> Iterator[str]:
-    """The global and attribute names in a function, its comprehensions and inner functions."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _words(constant)
+def _module(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def _is_library(frame: FrameType) -> bool:
+    name = _module(frame)
+    return name.partition(".")[0] in _LIBRARIES and not name.startswith(_CHECKER)
+
+
+def _holds(frame: FrameType, ufunc: np.ufunc) -> bool:
+    """Whether a function's variables, or the names that it uses, lead to `ufunc`."""
+    code = frame.f_code
+    words = {*code.co_names, *(c for c in code.co_consts if isinstance(c, str))}
+    things = [*frame.f_locals.values(), *(frame.f_globals.get(word) for word in words)]
+    for _ in range(_DEPTH):
+        if any(thing is ufunc for thing in things):
+            return True
+        things = [part for thing in things[:_MOST_OBJECTS] for part in _parts(thing, words)]
+    return False
+
+
+def _parts(thing: Any, words: set[str]) -> list[Any]:
+    if isinstance(thing, ModuleType | type):
+        return [vars(thing).get(word) for word in words]
+    # A function is searched when it runs.
+    return [] if isinstance(thing, FunctionType) else gc.get_referents(thing)

@@ -1,12 +1,22 @@
 """Answers that pick among lettered options."""
 
+import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
+from softmaxlab.checking.form import Field, Typed, text_of
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
+)
 from softmaxlab.checking.values import quote
 
 
@@ -42,6 +52,18 @@ class Choice(Kind):
         if len(self.correct) == 1:
             return f"{listed}\n\nSet `{variable}` to one letter, in quotation marks."
         return f'{listed}\n\nSet `{variable}` to all the right letters, in the form `"x, y"`.'
+
+    def fields(self) -> list[Field]:
+        return [Field("value", "one" if len(self.correct) == 1 else "several")]
+
+    def as_typed(self, value: ast.expr, cell: str) -> Typed | None:
+        letters = (text_of(value) or "").split(", ")
+        fits = set(letters) <= set(self.lettered) and (len(letters) == 1 or len(self.correct) > 1)
+        return {"value": ", ".join(letters)} if fits else None
+
+    def verify(self) -> None:
+        if not self.correct:
+            raise FaultyKeyError("every option has a `why_not`, so none is right")
 
     def observe(self, answer: Any) -> Any:
         parts = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]

@@ -1,34 +1,34 @@
 """Answers that are a function."""
 
-import contextlib
-import io
 import re
-import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from softmaxlab.checking.borrowing import borrowed
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
-from softmaxlab.checking.values import (
-    SHOWN,
-    Floats,
-    as_floats,
-    describe_error,
-    digits_apart,
-    quote,
-    show,
+from softmaxlab.checking.borrowing import Watch
+from softmaxlab.checking.calls import Call, Case, call_on_each, fingerprint
+from softmaxlab.checking.form import CELL, Field, Typed
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
 )
+from softmaxlab.checking.values import SHOWN, Floats, digits_apart, quote, show
 
 RELATIVE_TOLERANCE = 1e-9
-
-#: The arguments of one call. A list among them is passed as a NumPy array.
-Case = tuple[Any, ...]
-#: One call: {"value": lists, "changed": bool, "boolean": bool}; or {"error" or "other": text}.
-Outcome = dict[str, Any]
+#: NumPy's integers have 32 bits in a browser. The product of two this large overflows them.
+_NARROW_INTEGERS, _LARGE = np.dtype(int).itemsize < 8, 2**16
+_OVERFLOW = (
+    "The fault may be this page's: here NumPy's integers have 32 bits, and overflow above 2 "
+    "billion. If you use them, add `dtype=np.int64`, or download the notebook and check it there."
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ class Code(Kind):
     `cases` is a list, or makes one from a seeded generator. Put the small cases first: feedback
     quotes the first that fails. `floor` is an absolute tolerance, for where a textbook solution
     needs one. `task_of` names the library functions that would do the exercise for the learner.
+    With a `seed`, the generator is used once more, for inputs that the learner has not seen.
     """
 
     name = "code"
+    is_function = True
 
     parameters: str
     cases: Callable[["np.random.Generator"], Sequence[Case]] | Sequence[Case]
@@ -56,6 +58,7 @@ class Code(Kind):
     mistakes: Sequence[Mistake] = ()
     task_of: Sequence[str] = ()
     floor: float = 0.0
+    seed: int | None = field(default=None, kw_only=True)
 
     def stub(self, variable: str) -> str:
         return f"def {variable}({self.parameters}):\n    return ..."
@@ -63,16 +66,41 @@ class Code(Kind):
     def instructions(self, variable: str, in_page: bool = False) -> str:
         return f"Write it as a function, `{variable}({self.parameters})`."
 
+    def fields(self) -> list[Field]:
+        return [Field(CELL, "code")]
+
+    def as_typed(self, value: object, cell: str) -> Typed | None:
+        return None
+
+    def verify(self) -> None:
+        if not self._public:
+            raise FaultyKeyError("it has no cases")
+        for at, (case, call) in enumerate(zip(self._public, self._expected, strict=False)):
+            if not isinstance(case, tuple | list) or len(case) != len(self._names):
+                raise FaultyKeyError(f"case {at + 1} is not a tuple of `{self.parameters}`")
+            if "value" not in call:
+                raise FaultyKeyError(f"its reference fails. {self._evidence(call, at)}")
+
+    def with_fresh_inputs(self, seed: int) -> Kind:
+        return replace(self, seed=seed)
+
+    @cached_property
+    def largest_observation(self) -> int:
+        numbers = sum(np.size(call.get("value", 0)) for call in self._expected)
+        return super().largest_observation + 30 * numbers + 300 * len(self._cases)
+
     def observe(self, answer: Any) -> Any:
         if not callable(answer):
             raise UnusableError(
                 f"The answer is a function, and yours is {quote(answer)}. "
                 "Give the function's name, without calling it."
             )
-        outcomes = self._run(answer)
-        if all(outcome.get("blank") for outcome in outcomes):
+        watch = Watch(self.task_of)
+        with watch.watching():
+            calls = call_on_each(answer, self._cases)
+        if all(call.get("blank") for call in calls):
             raise BlankError
-        return {"outcomes": outcomes, "borrowed": borrowed(answer, self.task_of)}
+        return {"calls": calls, "borrowed": watch.borrowed}
 
     def blinded(self) -> Kind:
         return Code(
@@ -84,23 +112,34 @@ class Code(Kind):
             return wrong(
                 f"This uses a library's `{data['borrowed']}`, and the task is to write your own."
             )
-        outcomes = data["outcomes"]
-        failed = [at for at in range(len(self._cases)) if not self._passes(outcomes[at], at)]
+        calls, public = data["calls"], len(self._public)
+        failed = [at for at in range(len(self._cases)) if not self._passes(calls[at], at)]
         if not failed:
-            return right(f"It gives the right result on all {len(self._cases)} test inputs.")
-        evidence = self._evidence(outcomes[failed[0]], failed[0])
-        if mistake := self._recognised(outcomes, failed):
-            return wrong(f"{mistake.reason} {evidence}", mistake=mistake.reason)
-        return wrong(f"{_symptom(outcomes[failed[0]], self._expected[failed[0]])} {evidence}")
+            verdict = right(f"It gives the right result on all {len(self._cases)} test inputs.")
+        elif failed[0] < public:
+            verdict = self._diagnose(calls[:public], [at for at in failed if at < public])
+        else:
+            evidence = self._evidence(calls[failed[0]], failed[0])
+            said = f"It passes the usual inputs, and fails on a fresh one. {evidence}"
+            verdict = Judgement("undecided", 0, said)
+        return replace(verdict, printed=str(calls[min(failed, default=0)].get("printed", "")))
 
-    def _recognised(self, outcomes: Sequence[Outcome], failed: Sequence[int]) -> Mistake | None:
+    def _diagnose(self, calls: Sequence[Call], failed: Sequence[int]) -> Judgement:
+        evidence = self._evidence(calls[failed[0]], failed[0])
+        if mistake := self._recognised(calls, failed):
+            return wrong(f"{mistake.reason} {evidence}", mistake=mistake.reason)
+        if _NARROW_INTEGERS and all(_has_large_integer(self._cases[at]) for at in failed):
+            return Judgement("undecided", 0, f"{evidence} {_OVERFLOW}")
+        return wrong(f"{_symptom(calls[failed[0]], self._expected[failed[0]])} {evidence}")
+
+    def _recognised(self, calls: Sequence[Call], failed: Sequence[int]) -> Mistake | None:
         """A mistake that acts like the answer on every case; or else on most where it fails.
 
         A second mistake, such as an overflow, may hide the first on the extreme cases. But many
         mistakes share a NaN or an exception, so those count only towards a complete match.
         """
-        matches = [list(map(self._alike, outcomes, theirs)) for theirs in self._mistaken]
-        telling = [at for at in failed if np.isfinite(outcomes[at].get("value", np.nan)).all()]
+        matches = [list(map(self._alike, calls, theirs)) for theirs in self._mistaken]
+        telling = [at for at in failed if np.isfinite(calls[at].get("value", np.nan)).all()]
         complete = [all(alike) for alike in matches]
         partial = [
             failed[0] in telling
@@ -112,33 +151,41 @@ class Code(Kind):
         return self.mistakes[found.index(True)] if any(found) else None
 
     @cached_property
-    def _mistaken(self) -> list[list[Outcome]]:
-        return [self._run(mistake.function) for mistake in self.mistakes]
+    def _mistaken(self) -> list[list[Call]]:
+        return [call_on_each(mistake.function, self._public) for mistake in self.mistakes]
+
+    @cached_property
+    def _public(self) -> Sequence[Case]:
+        return list(self.cases(np.random.default_rng(0)) if callable(self.cases) else self.cases)
 
     @cached_property
     def _cases(self) -> Sequence[Case]:
-        return self.cases(np.random.default_rng(0)) if callable(self.cases) else self.cases
+        """The public cases, then each fresh one on which the reference works."""
+        if self.seed is None or not callable(self.cases):
+            return self._public
+        known = set(map(fingerprint, self._public))
+        drawn = self.cases(np.random.default_rng([self.seed, 1]))
+        fresh = [case for case in drawn if fingerprint(case) not in known]
+        tried = zip(fresh, call_on_each(self.reference, fresh), strict=True)
+        return [*self._public, *(case for case, call in tried if "value" in call)]
 
     @cached_property
-    def _expected(self) -> list[Outcome]:
-        return self._run(self.reference)
+    def _expected(self) -> list[Call]:
+        return [call | {"changed": False} for call in call_on_each(self.reference, self._cases)]
 
-    def _run(self, function: Callable[..., Any]) -> list[Outcome]:
-        # Warnings and prints from dozens of hidden calls would bury the feedback.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-            contextlib.redirect_stdout(_Discard()),
-        ):
-            return [_call(function, case) for case in self._cases]
+    @property
+    def _names(self) -> list[str]:
+        return [name.strip() for name in self.parameters.split(",") if name.strip()]
 
-    def _passes(self, outcome: Outcome, at: int) -> bool:
-        return self._alike(outcome, self._expected[at])
+    def _passes(self, call: Call, at: int) -> bool:
+        if "value" not in self._expected[at]:
+            raise FaultyKeyError(f"its reference fails on case {at + 1}")
+        return self._alike(call, self._expected[at])
 
-    def _alike(self, first: Outcome, second: Outcome) -> bool:
+    def _alike(self, first: Call, second: Call) -> bool:
         if "value" not in first or "value" not in second:
             # Two failures are alike when they raise the same type of exception.
-            types = [str(outcome.get("error", "")).partition(":")[0] for outcome in (first, second)]
+            types = [str(call.get("error", "")).partition(":")[0] for call in (first, second)]
             return bool(types[0]) and types[0] == types[1]
         a, b = np.asarray(first["value"], float), np.asarray(second["value"], float)
         comparable = first["changed"] == second["changed"] and a.shape == b.shape
@@ -147,18 +194,17 @@ class Code(Kind):
     def _close(self, got: Floats, expected: Floats) -> Any:
         return np.isclose(got, expected, rtol=RELATIVE_TOLERANCE, atol=self.floor, equal_nan=True)
 
-    def _evidence(self, outcome: Outcome, at: int) -> str:
-        names = [name.strip() for name in self.parameters.split(",")]
-        arguments = zip(names, self._cases[at], strict=True)
+    def _evidence(self, call: Call, at: int) -> str:
+        arguments = zip(self._names, self._cases[at], strict=True)
         on = "On " + " and ".join(f"`{name} = {show(value, 8)}`" for name, value in arguments)
-        expected = np.asarray(self._expected[at]["value"])
-        if "error" in outcome:
-            return f"{on} it raised `{outcome['error']}`."
-        if "other" in outcome:
-            return f"{on} it returned {outcome['other']}."
-        if self._passes({**outcome, "changed": False}, at):
+        if "error" in call:
+            where = f", at {call['line']}" if call["line"] else ""
+            return f"{on} it raised `{call['error']}`{where}."
+        if "other" in call:
+            return f"{on} it returned {call['other']}."
+        if self._passes({**call, "changed": False}, at):
             return f"{on} the result is right, but the array is different after the call."
-        got = np.asarray(outcome["value"], float)
+        got, expected = np.asarray(call["value"], float), np.asarray(self._expected[at]["value"])
         digits = 4
         if got.shape == expected.shape:
             place = np.unravel_index(self._close(got, expected).argmin(), got.shape)
@@ -166,54 +212,37 @@ class Code(Kind):
             if any(index >= SHOWN for index in place):
                 on = f"{on}, at entry `{show(place)}`,"
                 got, expected = got[place], expected[place]
-        got = got.astype(bool) if outcome.get("boolean") else got
+        got = got.astype(bool) if call.get("boolean") else got
         expected = expected.astype(bool) if self._expected[at]["boolean"] else expected
         yours, ours = show(got, digits), show(expected, digits)
         return f"{on} it returned `{yours}`; the right result is `{ours}`."
 
 
-class _Discard(io.StringIO):
-    def write(self, text: str) -> int:
-        return len(text)
+def _has_large_integer(case: Case) -> bool:
+    arrays = map(np.asarray, case)
+    return any(array.dtype.kind == "i" and np.any(np.abs(array) >= _LARGE) for array in arrays)
 
 
-def _call(function: Callable[..., Any], case: Case) -> Outcome:
-    """Call a function on fresh copies of the arguments, and record what it did."""
-    arguments = [np.array(a) if isinstance(a, list | np.ndarray) else a for a in case]
-    try:
-        returned = function(*arguments)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        return {"error": describe_error(error), "blank": isinstance(error, NotImplementedError)}
-    values = as_floats(returned)
-    if values is None:
-        return {"other": quote(returned), "blank": returned is ...}
-    unchanged = all(np.array_equal(a, b) for a, b in zip(arguments, case, strict=True))
-    boolean = np.asarray(returned).dtype.kind == "b"
-    return {"value": values.tolist(), "changed": not unchanged, "boolean": boolean}
-
-
-def _symptom(outcome: Outcome, expected: Outcome) -> str:
+def _symptom(call: Call, expected: Call) -> str:
     """Name what is wrong with a result that matches no known mistake."""
-    if "error" in outcome:
-        if re.search("truth value of an array|converted to Python scalars", outcome["error"]):
+    if "error" in call:
+        if re.search("truth value of an array|converted to Python scalars", call["error"]):
             return (
                 "Your function treats an array as one number. `math.exp` and `if` take one "
                 "number; `np.exp` and `np.where` take a whole array."
             )
-        if re.search("bitwise_xor|for \\^", outcome["error"]):
+        if re.search("bitwise_xor|for \\^", call["error"]):
             return "In Python a power is written `**`, and `^` means something else."
         return "Your function failed."
-    if "other" in outcome:
-        missing = " Is `return` missing?" if outcome["other"] == quote(None) else ""
+    if "other" in call:
+        missing = " Is `return` missing?" if call["other"] == quote(None) else ""
         return f"Your function should return real numbers.{missing}"
-    if outcome["changed"]:
+    if call["changed"]:
         return (
             "Your function changes its caller's array. Operators such as `-=` and `/=` work in "
             "place: write `x = x - c` for a new array."
         )
-    got, want = np.asarray(outcome["value"], float), np.asarray(expected["value"])
+    got, want = np.asarray(call["value"], float), np.asarray(expected["value"])
     if got.shape != want.shape:
         return f"Your result has shape `{got.shape}` where it should have `{want.shape}`."
     if not np.isfinite(got[np.isfinite(want)]).all():

@@ -1,5 +1,6 @@
 """Answers that break a false claim. The checker is imported only when one is shown or graded."""
 
+import ast
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,20 @@ from fractions import Fraction
 from typing import Any
 
 from softmaxlab.checking.derivation import stated
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
+from softmaxlab.checking.form import Field, Typed, as_python, line_of, text_of
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
+)
 from softmaxlab.checking.values import as_floats, listed, quote
 
 MAX_ENTRIES = 100
+_SEQUENCES = (ast.List, ast.Tuple, ast.ListComp)
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,7 @@ class Counterexample(Kind):
     """
 
     name = "counterexample"
+    needs_checker = True
 
     claim: str
     variables: Sequence[str]
@@ -42,6 +54,46 @@ class Counterexample(Kind):
         claim = stated(self.claim, self.given, self.definitions)
         return f"{claim}\n\n{'Give values that break this.' if in_page else ask}"
 
+    def fields(self) -> list[Field]:
+        return [
+            Field(name, "line", "numbers with commas between" if vector else "a number", name)
+            for name, vector in self.is_vector.items()
+        ]
+
+    def as_expression(self, typed: Typed) -> str:
+        entries = []
+        for name, vector in self.is_vector.items():
+            value = as_python(typed.get(name, "")) or "..."
+            entries.append(f'"{name}": {_as_list(value) if vector else _as_one(value)}')
+        return f"{{{', '.join(entries)}}}"
+
+    def as_typed(self, value: ast.expr, cell: str) -> Typed | None:
+        if not isinstance(value, ast.Dict):
+            return None
+        typed = {
+            (key and text_of(key)) or "": line_of(entry, cell) or ""
+            for key, entry in zip(value.keys, value.values, strict=True)
+        }
+        return {name: "" if text in ("...", "[...]") else text for name, text in typed.items()}
+
+    def verify(self) -> None:
+        from softmaxlab.proof import deciding
+
+        claims, given, _ = deciding.read_problem(self.claim, self.given, self.definitions)
+        used = {
+            f"{term.args[0]}[]" if term.op == "vector" else term.args[0]
+            for statement in (*claims, *given)
+            for term in statement.free
+            if term.op in ("scalar", "vector")
+        }
+        if missing := sorted(used - set(self.variables)):
+            raise FaultyKeyError(f"its `variables` leave out {listed(missing)}")
+        verdict = deciding.settle(claims, given)
+        if verdict.status == "proved":
+            raise FaultyKeyError("its claim is true, so nothing can break it")
+        if verdict.reason == deciding.NO_EXAMPLE:
+            raise FaultyKeyError("no values were found that meet all its hypotheses")
+
     def observe(self, answer: Any) -> Any:
         kinds = self.is_vector
         if not isinstance(answer, Mapping) and len(kinds) == 1:
@@ -54,6 +106,8 @@ class Counterexample(Kind):
             )
         values = {}
         for name, vector in kinds.items():
+            if _is_blank(answer[name]):
+                raise UnusableError(f"Give a value for `{name}` too.")
             numbers = as_floats(answer[name])
             if numbers is None or numbers.ndim != vector or not 0 < numbers.size <= MAX_ENTRIES:
                 form = f"a list of 1 to {MAX_ENTRIES} numbers" if vector else "one number"
@@ -89,6 +143,34 @@ class Counterexample(Kind):
                 for n, vector in self.is_vector.items()
             ]
         )
+
+
+def _parsed(typed: str) -> ast.expr | None:
+    """The list that typed text makes when it is put in brackets."""
+    try:
+        return ast.parse(f"[{typed}]", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _as_list(typed: str) -> str:
+    """A list, whether it was typed as `1, 2`, `(1, 2)`, `5`, `[5] * 2` or `np.ones(2)`."""
+    match _parsed(typed):
+        case ast.List([only]) if any(isinstance(node, _SEQUENCES) for node in ast.walk(only)):
+            return typed.removesuffix(",")
+        case ast.List([ast.Call(ast.Attribute(ast.Name("np"), "ravel"))]):
+            return typed.removesuffix(",")
+        case ast.List([only]) if not isinstance(only, ast.Constant | ast.Starred):
+            return f"np.ravel({typed})"
+    return f"[{typed}]"
+
+
+def _as_one(typed: str) -> str:
+    """One value. Several, as in `0,5`, must not run into the next entry of the dictionary."""
+    match _parsed(typed):
+        case ast.List([_]):
+            return typed.removesuffix(",")
+    return f"[{typed}]"
 
 
 def _is_blank(value: Any) -> bool:

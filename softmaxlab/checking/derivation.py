@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
+from softmaxlab.checking.form import Field
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
+)
 from softmaxlab.checking.values import listed, quote
 
 if TYPE_CHECKING:
@@ -35,6 +44,7 @@ class Proof(Kind):
     """
 
     name = "proof"
+    needs_checker = is_mathematics = True
 
     claim: str
     given: Sequence[str] = ()
@@ -54,6 +64,19 @@ class Proof(Kind):
             f"{'Write' if in_page else f'Set `{variable}` to'} a chain of steps that leads from "
             f"one side to the other. As typed, the claim is {typed}."
         )
+
+    def fields(self) -> list[Field]:
+        example = "one side of the claim\n  = a first step\n  = the other side"
+        return [Field("value", "lines", example)]
+
+    def verify(self) -> None:
+        from softmaxlab.proof import deciding
+
+        verdict = deciding.decide(self.claim, self.given, definitions=self.definitions)
+        if verdict.status == "refuted":
+            raise FaultyKeyError(f"its claim is false. {verdict.counterexample}")
+        if verdict.reason == deciding.NO_EXAMPLE:
+            raise FaultyKeyError("no values were found that meet all its hypotheses")
 
     def observe(self, answer: Any) -> Any:
         if isinstance(answer, list | tuple) and answer and all(type(a) is str for a in answer):
@@ -104,5 +127,5 @@ class Proof(Kind):
             return wrong(f"Line {working.leap.line} is true, but {working.why}", credit)
         if outcome.status == "incomplete":
             read = typesetting.as_text(outcome.script)
-            return wrong(outcome.reason + f" I read them as:\n{read}" * bool(read), credit)
+            return wrong(outcome.reason + (f" I read them as:\n{read}" if read else ""), credit)
         return right("Every step is proved, and together they give the claim.")

@@ -1,9 +1,13 @@
 """An exercise, and a chapter of them."""
 
+import ast
+import contextlib
 import inspect
+import re
 from dataclasses import dataclass
 from typing import Any
 
+from softmaxlab.checking.form import CELL, Typed
 from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, wrong
 from softmaxlab.checking.result import Result
 from softmaxlab.checking.values import describe_error
@@ -30,7 +34,7 @@ class Exercise:
 
     @property
     def worth(self) -> str:
-        return f"{self.points} point{'s' * (self.points != 1)}"
+        return "1 point" if self.points == 1 else f"{self.points} points"
 
     @property
     def wording(self) -> str:
@@ -41,6 +45,44 @@ class Exercise:
     def wording_in_page(self) -> str:
         instructions = self.kind.instructions(self.variable, in_page=True)
         return f"{inspect.cleandoc(self.question)}\n\n{instructions}"
+
+    @property
+    def stub(self) -> str:
+        return self.kind.stub(self.variable)
+
+    @property
+    def check_line(self) -> str:
+        return f'check("{self.id}", {self.variable})'
+
+    def is_set_in(self, cell: str) -> bool:
+        """Whether code seems to set the answer's variable. It need not be valid Python."""
+        name = self.variable
+        return bool(re.search(rf"^(def +{name}\b|{name} *(:[^=\n]+)?=(?!=))", cell, re.MULTILINE))
+
+    def as_cell(self, typed: Typed) -> str:
+        """The code for what was typed in the page."""
+        texts = [text for text in typed.values() if text.strip()]
+        if not texts:
+            return self.stub
+        if CELL in typed:
+            return typed[CELL]
+        if len(texts) == 1 and self.is_set_in(texts[0]):  # It was copied from a notebook.
+            return texts[0]
+        return f"{self.variable} = {self.kind.as_expression(typed)}"
+
+    def as_typed(self, cell: str) -> Typed:
+        """The fields that give a cell back with nothing lost, or else the cell itself."""
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            match ast.parse(cell).body:
+                case [ast.Assign([ast.Name(self.variable)], value) as assignment] if (
+                    ast.get_source_segment(cell, assignment) == cell.strip()
+                ):
+                    typed = self.kind.as_typed(value, cell)
+                    again = self.as_cell(typed or {CELL: cell})
+                    is_same = ast.dump(ast.parse(again).body[0]) == ast.dump(assignment)
+                    if typed and is_same and again.count("#") == cell.count("#"):
+                        return typed
+        return {CELL: cell}
 
     def blinded(self) -> "Exercise":
         """What a process that runs a learner's code needs of this: enough to observe, not judge."""
@@ -70,7 +112,7 @@ class Exercise:
         else:
             verdict = Judgement("unanswered", 0, f"Put your answer in `{self.variable}`.")
         score = round(verdict.credit * self.points, 2)
-        said = verdict.feedback, verdict.mistake, verdict.typeset
+        said = verdict.feedback, verdict.mistake, verdict.typeset, verdict.printed
         return Result(self.id, verdict.status, score, self.points, *said)
 
 

@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
+from softmaxlab.checking.form import Field
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
+)
 from softmaxlab.checking.values import listed, quote
 
 if TYPE_CHECKING:
@@ -27,6 +36,7 @@ class Formula(Kind):
     """
 
     name = "formula"
+    needs_checker = is_mathematics = True
 
     value: str
     using: Sequence[str]
@@ -43,6 +53,13 @@ class Formula(Kind):
         if in_page:
             return f"Give a formula in {terms}."
         return f"Set `{variable}` to a formula in {terms}, in quotation marks."
+
+    def fields(self) -> list[Field]:
+        return [Field("value", "line", "as in 2 * exp(a) / (1 + a^2)")]
+
+    def verify(self) -> None:
+        if (verdict := self.judge(self.value)).status != "correct":
+            raise FaultyKeyError(f"its own value does not pass. {verdict.feedback}")
 
     def observe(self, answer: Any) -> Any:
         if any(base.__module__ == "sympy.core.basic" for base in inspect.getmro(type(answer))):
@@ -80,7 +97,7 @@ class Formula(Kind):
         try:
             answer = read(data)
         except ValueError as error:
-            advice = "Give only the right-hand side, with no `=`. " * ("=" in data)
+            advice = "Give only the right-hand side, with no `=`. " if "=" in data else ""
             return wrong(f"I could not read your formula. {advice}{error}")
 
         verdict = self._compare(answer, value, given, read)

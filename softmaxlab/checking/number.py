@@ -1,5 +1,6 @@
 """Answers that are a number, or an array of numbers."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from softmaxlab.checking.kind import BlankError, Judgement, Kind, UnusableError, right, wrong
+from softmaxlab.checking.form import Field, Typed, as_python, line_of
+from softmaxlab.checking.kind import (
+    BlankError,
+    FaultyKeyError,
+    Judgement,
+    Kind,
+    UnusableError,
+    right,
+    wrong,
+)
 from softmaxlab.checking.values import Floats, as_floats, quote, show
 
 
@@ -30,6 +40,37 @@ class Number(Kind):
 
     def instructions(self, variable: str, in_page: bool = False) -> str:
         return f"{'Give' if in_page else f'Set `{variable}` to'} {self._form()}{self._within}."
+
+    def fields(self) -> list[Field]:
+        example = (
+            "numbers with commas between" if np.ndim(self.value) else "as in 0.25 or np.log(2)"
+        )
+        return [Field("value", "line", example)]
+
+    def as_expression(self, typed: Typed) -> str:
+        return as_python(typed.get("value", ""))
+
+    def as_typed(self, value: ast.expr, cell: str) -> Typed | None:
+        return {"value": line} if (line := line_of(value, cell)) else None
+
+    def typed_key(self) -> Typed:
+        value = np.asarray(self.value)
+        if self.tolerance:
+            value = value.round(1 - int(np.floor(np.log10(self.tolerance))))
+        return {"value": str(value.tolist())}
+
+    def verify(self) -> None:
+        values = as_floats(self.value)
+        if values is None or not np.isfinite(values).all():
+            raise FaultyKeyError(f"its value, {quote(self.value)}, is not made of finite numbers")
+        if not 0 <= self.tolerance < np.inf:
+            raise FaultyKeyError(f"its tolerance is {self.tolerance}")
+        if self.judge(self.observe(values)).status != "correct":
+            raise FaultyKeyError(f"no answer can match a value of shape {values.shape}")
+
+    @property
+    def largest_observation(self) -> int:
+        return super().largest_observation + 30 * int(np.size(self.value))
 
     def observe(self, answer: Any) -> Any:
         if isinstance(answer, list | tuple) and answer and all(entry is ... for entry in answer):
@@ -64,9 +105,10 @@ class Number(Kind):
         if not np.isfinite(given).all():
             return "The answer is finite. Look for an overflow or a division by zero."
         if given.shape != value.shape:
-            comma = " For a decimal, write `0.5`: Python reads `0,5` as two numbers."
-            split = given.size == 2 * value.size and bool(np.all(given % 1 == 0))
-            return f"The answer is {self._form()}.{comma * split}"
+            form = f"The answer is {self._form()}."
+            if given.size == 2 * value.size and np.all(given % 1 == 0):
+                return f"{form} For a decimal, write `0.5`: Python reads `0,5` as two numbers."
+            return form
         if self._near(given, value, slack=10):
             return f"That is close, but not within {self.tolerance:g}. Round only at the end."
         if self._near(-given, value):
@@ -74,7 +116,7 @@ class Number(Kind):
         if self._near(given / 100, value):
             return "That looks like a percentage. Divide by 100."
         if value.ndim != 1:
-            return "That is not the value. A hint may help."
+            return "That is not the value."
         if self._near(np.sort(given), np.sort(value)):
             return "Those are the right numbers in the wrong order."
         at = next(i for i in range(len(value)) if not self._near(given[i], value[i]))

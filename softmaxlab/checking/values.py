@@ -1,6 +1,7 @@
 """Reading the numbers that an answer produces, and quoting them in feedback."""
 
 import reprlib
+import traceback
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,8 @@ def as_floats(value: Any) -> Floats | None:
 def show(value: Any, digits: int = 4) -> str:
     """Numbers as a learner would type them, cut short if there are many."""
     array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        return reprlib.repr(value)
     if array.ndim == 0:
         number = array.item()
         return str(number) if isinstance(number, int) else f"{number + 0:.{digits}g}"
@@ -47,7 +50,7 @@ def quote(value: Any) -> str:
     """A short description of any object."""
     if isinstance(value, np.ndarray) and value.size > SHOWN:
         return f"an array of {value.dtype} with shape `{value.shape}`"
-    return "a function" if callable(value) else f"`{reprlib.repr(value)}`"
+    return "a function" if callable(value) else f"`{reprlib.repr(value)[:200]}`"
 
 
 def listed(items: Sequence[str]) -> str:
@@ -57,5 +60,19 @@ def listed(items: Sequence[str]) -> str:
 
 def describe_error(error: BaseException) -> str:
     """An exception on one short line."""
-    message = " ".join(str(error).split())[:200]
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+    name = type(error).__name__[:60]
+    try:
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+        return f"{name}: {' '.join(message[:1000].split())[:200]}".removesuffix(": ")
+    except Exception:  # It is a learner's own class, and cannot describe itself.
+        return name
+
+
+def line_of_error(error: BaseException) -> str:
+    """The last line of a notebook that an error passed through, as `line 2 of exercise 1.3`."""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__") == "__main__":
+            cell = frame.f_code.co_filename
+            place = f"line {line} of {cell[6:-1]}" if cell.startswith("<cell ") else f"line {line}"
+    return place[:100]

@@ -1,65 +1,106 @@
 """What `softmaxlab grade` does, from the paths that it is given to the files that it writes."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from softmaxlab.classroom import filling, sandbox, submissions
-from softmaxlab.classroom.course import ClassroomError, Course
-from softmaxlab.classroom.gradebook import Gradebook
-from softmaxlab.classroom.grading import Grade, grade_all
-from softmaxlab.classroom.marks import Marks
-from softmaxlab.classroom.reports import Writer
+from softmaxlab.classroom import course, filling, gradebook, reports, sandbox, submissions
+from softmaxlab.classroom.errors import ClassroomError
+from softmaxlab.classroom.grading import Grade
+from softmaxlab.classroom.marks import Marks, mark_of, usual_chapters
+from softmaxlab.classroom.output import Output
+from softmaxlab.classroom.pool import grade_all
 from softmaxlab.classroom.runner import Limits
 
 Progress = Callable[[Iterator[Grade], int], AbstractContextManager[Iterable[Grade]]]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Options:
+    """The command's arguments."""
+
+    paths: Sequence[Path]
+    out: Path
+    mine: bool
+    modules: Sequence[Path]
+    gradebook: Path | None
+    column: str | None
+    out_of: float | None
+    roster: Path | None
+    chapters: Sequence[int]
+    timeout: float
+    memory: int
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class Graded:
     marks: Marks
-    last: Grade
+    #: In full, if there is only one.
+    only: Grade | None
     ignored: Sequence[str]
-    gradebook_notes: Sequence[str]
-    earlier: Path | None
+    filled: filling.Filled
+    output: Output
 
 
-def grade_class(
-    paths: Sequence[Path],
-    out: Path,
-    course: Course,
-    limits: Limits,
-    *,
-    trusted: bool,
-    gradebook: Gradebook | None,
-    chapters: Sequence[int],
-    progress: Progress,
-) -> Outcome:
-    """Grade everything in `paths`. `chapters` are those that count in the gradebook."""
-    found, ignored = submissions.collect(paths)
-    assigned = course.numbered(chapters)
-    try:
-        launcher = sandbox.bubblewrap([*paths, out, *course.modules, Path.cwd()])
-    except sandbox.NoSandboxError as error:
-        if not trusted:
-            raise ClassroomError(
-                f"Grading runs each notebook's code, and there is no sandbox: {error}. "
-                "If you trust that code with your own permissions, add --mine."
-            ) from error
-        launcher = sandbox.Launcher()
+def grade_class(options: Options, progress: Progress) -> Graded:
+    exercises = course.checked(options.modules)
+    assigned = exercises.numbered(options.chapters)
+    book = _gradebook(options)
+    files = [options.out, *options.modules, *filter(None, [options.gradebook, options.roster])]
+    files += [file for module in options.modules for file in course.siblings(module)]
+    context = submissions.Context(
+        book.roster.confirms if book else lambda student: False,
+        {file.resolve() for file in files},
+        {f"{chapter.stem}.ipynb" for chapter in exercises.chapters.values()},
+        options.mine,
+    )
+    found, ignored = submissions.collect(options.paths, context)
+    launcher = _launcher([*options.paths, *files, Path.cwd()], options.mine)
+    output = Output(options.out, bool(book), options.seed)
 
-    marks, writer, notes = Marks(), Writer(course, out), []
-    with writer.writing() as folder:
-        grades = grade_all(found, course, launcher, limits)
+    grades = grade_all(
+        found, exercises, launcher, Limits(options.timeout, options.memory), output.seed
+    )
+    with tempfile.TemporaryFile() as spool, closing(reports.Feedback(exercises, spool)) as feedback:
+        rows, only = [], None
         with closing(grades), progress(grades, len(found)) as counted:
             for grade in counted:
-                marks.add(grade, writer.feedback(grade))
-        if gradebook:
-            notes = filling.fill(
-                gradebook, marks, assigned or course.numbered(marks.usual_chapters())
-            )
-            gradebook.write(folder / "gradebook.csv")
-        writer.table(marks)
-        writer.report(marks, ignored, notes)
-    return Outcome(marks, grade, ignored, notes, writer.earlier)
+                rows.append(mark_of(grade, feedback.add(grade)))
+                only = grade if len(found) == 1 else None
+        marks, filled = Marks(rows), filling.Filled()
+        ignored += [mark.place for mark in marks.strays]
+        if book:
+            filled = filling.fill(book, marks, exercises, assigned, output.entered)
+        usual = list(usual_chapters(marks.of_each_student())) or list(exercises.chapters)
+        chapters = filled.chapters or assigned or exercises.numbered(usual)
+        with output.writing() as folder:
+            feedback.write(folder, marks)
+            reports.write_table(folder, exercises, marks)
+            reports.write_report(folder, marks, chapters, ignored, filled)
+            if book:
+                book.write(folder / "gradebook.csv")
+    return Graded(marks, only, ignored, filled, output)
+
+
+def _gradebook(options: Options) -> gradebook.Gradebook | None:
+    if not options.gradebook:
+        return None
+    book = gradebook.read(options.gradebook, options.column, options.out_of)
+    if options.roster:
+        gradebook.add_roster(book, options.roster)
+    return book
+
+
+def _launcher(hidden: Sequence[Path], is_trusted: bool) -> sandbox.Launcher:
+    try:
+        return sandbox.bubblewrap(hidden)
+    except sandbox.NoSandboxError as error:
+        if is_trusted:
+            return sandbox.Launcher()
+        raise ClassroomError(
+            f"Grading runs each notebook's code, and there is no sandbox: {error}. "
+            "If you trust that code with your own permissions, add --mine."
+        ) from error

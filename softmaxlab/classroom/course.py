@@ -1,20 +1,21 @@
 """The exercises that can be graded: the book's, and any from an instructor's own modules."""
 
 import keyword
+import pickle
 import runpy
+import sys
 import traceback
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import softmaxlab
-from softmaxlab.checking import Chapter
+from softmaxlab.checking import Chapter, Exercise
+from softmaxlab.checking.kind import FaultyKeyError
 from softmaxlab.checking.values import describe_error
+from softmaxlab.classroom.errors import ClassroomError
 from softmaxlab.problems import CHAPTERS
-
-
-class ClassroomError(Exception):
-    """Something that the instructor gave cannot be used. The message says why."""
 
 
 class Course:
@@ -46,20 +47,70 @@ class Course:
             raise ClassroomError(f"there is no chapter {missing[0]}; there are {known}")
         return [self.chapters[number] for number in sorted(set(numbers))]
 
+    def with_fresh_inputs(self, seed: int) -> dict[str, Exercise]:
+        return {
+            name: replace(exercise, kind=exercise.kind.with_fresh_inputs(seed))
+            for name, exercise in self.exercises.items()
+        }
+
+
+def checked(modules: Sequence[Path]) -> Course:
+    """A course whose private keys have all been tried, so that none fails halfway through."""
+    course = Course(modules)
+    faults = [
+        fault
+        for path, chapter in zip(modules, course.private, strict=True)
+        for exercise in chapter.exercises
+        if (fault := _fault(path, exercise))
+    ]
+    if faults:
+        raise ClassroomError("\n".join(faults))
+    return course
+
+
+def siblings(module: Path) -> list[Path]:
+    """The files that a loaded private module has imported from its own folder."""
+    folder = module.resolve().parent
+    files = []
+    for name, loaded in list(sys.modules.items()):
+        file = Path(getattr(loaded, "__file__", None) or "")
+        stem = folder.joinpath(*name.split("."))
+        if file in (stem.with_suffix(".py"), stem / "__init__.py"):
+            files.append(file)
+    return sorted(file for file in files if folder / "softmaxlab" not in file.parents)
+
 
 def _load(path: Path) -> Chapter:
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # It may import the files beside it.
     try:
         chapter = runpy.run_path(str(path)).get("CHAPTER")
-        if isinstance(chapter, Chapter):
-            for exercise in chapter.exercises:  # Find a mistake in it now, and not halfway through.
-                exercise.blinded()
-                exercise.kind.instructions(exercise.variable)
     except Exception as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
-        ]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        raise ClassroomError(f"{place}: {describe_error(error)}") from error
+        raise ClassroomError(f"{_place(path, error)}: {describe_error(error)}") from error
     if not isinstance(chapter, Chapter) or not chapter.exercises:
         raise ClassroomError(f"{path} must set CHAPTER to a Chapter with at least one exercise")
     return chapter
+
+
+def _fault(path: Path, exercise: Exercise) -> str:
+    try:
+        if not 0 <= exercise.points < float("inf"):
+            raise FaultyKeyError(f"it is worth {exercise.points} points")
+        if isinstance(exercise.hints, str):
+            raise FaultyKeyError('its hints must be a tuple, as in ("One hint.",)')
+        exercise.kind.verify()
+        exercise.kind.instructions(exercise.variable)
+        pickle.dumps(exercise.blinded())
+    except FaultyKeyError as error:
+        return f"{path}, exercise {exercise.id}: {error}"
+    except Exception as error:
+        return f"{_place(path, error)}, exercise {exercise.id}: {describe_error(error)}"
+    return ""
+
+
+def _place(path: Path, error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        lines.append(error.lineno)
+    return f"{path}, line {lines[-1]}" if lines else str(path)

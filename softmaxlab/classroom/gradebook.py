@@ -1,34 +1,32 @@
-"""Reading a gradebook exported from Canvas, or a grading worksheet from Moodle."""
+"""Reading the gradebook that Canvas, Moodle, Blackboard or Brightspace exports."""
 
 import csv
-import io
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from softmaxlab.classroom.course import ClassroomError
-
-MAX_BYTES = 50_000_000
-Row = list[str]
+from softmaxlab.classroom import tables
+from softmaxlab.classroom.errors import ClassroomError
+from softmaxlab.classroom.roster import Person, Roster
+from softmaxlab.classroom.students import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
+from softmaxlab.classroom.tables import Row, folded
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")
-_ASSIGNMENT = re.compile(r"(.+?)\s*\((\d+)\)")
 _NUMBER = re.compile(r"(\d{1,3}(?:[.,\s']\d{3})+(?=[.,]\d{1,2}$)|\d+)(?:([.,])(\d+))?")
-
-
-@dataclass
-class Person:
-    """A student's row, the id in their files' names, and what else a file might be named."""
-
-    row: Row
-    id: str
-    name: str
-    aliases: list[str]
+_CANVAS_TITLE = re.compile(r"(.+?)\s*\((\d+)\)")
+#: The header of an assignment's column, on the sites that put its points there.
+_TITLES = {
+    BLACKBOARD: r"(?P<title>.+?) \[total pts: (?P<most>[\d.,]+)( score)?\] ?\|(?P<id>\d+)",
+    BRIGHTSPACE: r"(?P<title>.+?) points grade <numeric maxpoints:(?P<most>[\d.,]+).*>",
+}
+_LOGINS = ("username", "student id", "orgdefinedid", "email")
 
 
 @dataclass
 class Gradebook:
-    """`rows` run from the header down. The marks go in `column`, out of `most` if that is known."""
+    """`rows` run from the header down. The marks go in `column`, and are out of `most`."""
 
     site: str
     rows: list[Row]
@@ -36,81 +34,144 @@ class Gradebook:
     column: int
     most: str
     comments: int | None = None
-    separator: str = ","
-    encoding: str = "utf-8"
+    dialect: tables.Dialect = field(default_factory=tables.Dialect)
 
     @property
-    def maximum(self) -> float | None:
+    def title(self) -> str:
+        return self.rows[0][self.column].strip()
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.site, self.people)
+
+    @cached_property
+    def maximum(self) -> float:
         """The points that the assignment is worth on the site."""
-        if not self.most:
-            return None
+        if not self.most or as_number(self.most) == 0:
+            raise ClassroomError(
+                f"it does not say how many points {self.title} is worth. Export it again with "
+                "its Points Possible row, or give --out-of"
+            )
         found = _NUMBER.fullmatch(self.most)
         if not found or len(found[3] or "") == 3:
             raise ClassroomError(
                 f"the assignment's maximum, {self.most!r}, is not a number, or could be read in "
                 "two ways. Write it with two decimals, or none"
             )
-        return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[3] or 0}") or None
+        return as_number(self.most) or 0
 
     @property
     def decimal_mark(self) -> str:
         cells = [self.most, *(person.row[self.column].strip() for person in self.people)]
         marks = (found[2] for cell in cells if (found := _NUMBER.fullmatch(cell)) and found[2])
-        return next(marks, "," if self.separator == ";" else ".")
+        return next(marks, "," if self.dialect.separator == ";" else ".")
 
     def write(self, path: Path) -> None:
-        with path.open("w", newline="", encoding=self.encoding) as file:
-            csv.writer(file, delimiter=self.separator).writerows(self.rows)
+        with path.open("w", newline="", encoding=self.dialect.encoding) as file:
+            csv.writer(file, delimiter=self.dialect.separator).writerows(self.rows)
 
 
-def read(path: Path, column: str | None) -> Gradebook:
+def as_number(cell: str) -> float | None:
+    found = _NUMBER.fullmatch(cell)
+    return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[3] or 0}") if found else None
+
+
+def read(path: Path, column: str | None, out_of: float | None = None) -> Gradebook:
     """Find the site, the students and the column to fill in, or say what stands in the way."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ClassroomError(f"it is over {MAX_BYTES // 10**6} MB")
-        text = path.read_bytes().decode()
-        for separator in ",;\t":
-            lines = io.StringIO(text.removeprefix("\ufeff"), newline="")
-            rows = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
-            if book := _canvas(rows, column) or _moodle(rows, column):
-                book.separator = separator
-                book.encoding = "utf-8-sig" if text.startswith("\ufeff") else "utf-8"
-                book.maximum  # noqa: B018 (Refuse a bad one before any grading.)
+    with tables.naming(path):
+        for rows, dialect in tables.readings(path):
+            if book := _canvas(rows, column) or _titled(rows, column) or _moodle(rows, column):
+                book.dialect = dialect
+                book.maximum = out_of or book.maximum  # A bad one is refused before any grading.
                 return book
         raise ClassroomError(
             "it has neither the Student, ID and Section columns of a Canvas gradebook, nor the "
-            "Identifier column of a Moodle grading worksheet"
+            "Identifier column of a Moodle grading worksheet, nor an assignment's column as "
+            "Blackboard or Brightspace writes it"
         )
-    except UnicodeDecodeError:
-        raise ClassroomError(f"{path}: it is not UTF-8 text. Save it as CSV UTF-8") from None
-    except (ClassroomError, csv.Error) as error:
-        raise ClassroomError(f"{path}: {error}") from None
+
+
+def add_roster(book: Gradebook, path: Path) -> None:
+    """Learn groups from a Canvas group set's roster, or logins from GitHub Classroom's."""
+    with tables.naming(path):
+        for rows, _ in tables.readings(path):
+            for key in ("canvas_user_id", "identifier", "roster_identifier"):
+                if found := tables.from_header(rows, key):
+                    header = folded(found[0])
+                    records = [dict(zip(header, row, strict=True)) for row in found[1:]]
+                    return _add_records(book, key, records)
+        raise ClassroomError(
+            "it has neither the canvas_user_id column of a Canvas group set's roster, nor the "
+            "identifier column of GitHub Classroom's"
+        )
+
+
+def _add_records(book: Gradebook, key: str, records: Sequence[Mapping[str, str]]) -> None:
+    known = Roster(book.site, book.people)
+    for record in records:
+        if person := known.person(record[key].strip(), by_id=key == "canvas_user_id"):
+            person.github = record.get("github_username", "").strip()
+            person.teams.append(record.get("group_name", ""))
+
+
+def _chosen(header: Row, titles: Mapping[int, Sequence[str]], column: str | None) -> int:
+    """The one column that goes by the name `column`."""
+    chosen = [at for at, names in titles.items() if not column or folded([column])[0] in names]
+    if len(chosen) != 1:
+        listed = "; ".join(header[at].strip() for at in titles) or "none, so add one on the site"
+        raise ClassroomError(f"say with --column which one assignment to fill in. It has {listed}")
+    return chosen[0]
 
 
 def _canvas(rows: list[Row], column: str | None) -> Gradebook | None:
-    top = next((at for at, row in enumerate(rows) if {"id", "section"} <= {*_folded(row)}), None)
-    if top is None:
+    if not (rows := tables.from_header(rows, "id", "section")):
         return None
-    rows = _table(rows[top:])
-    header = _folded(rows[0])
+    header = folded(rows[0])
     id_at, section = header.index("id"), header.index("section")
-    titles = {
-        at: (cell, *found.groups())
-        for at, cell in enumerate(header)
-        if at > section and (found := _ASSIGNMENT.fullmatch(cell))
-    }
-    chosen = [at for at, names in titles.items() if not column or _folded([column])[0] in names]
-    if len(chosen) != 1:
-        listed = "; ".join(rows[0][at].strip() for at in titles) or "none, so add one in Canvas"
-        raise ClassroomError(f"say with --column which one assignment to fill in. It has {listed}")
+    points = next(
+        (row for row in rows if "points possible" in folded(row[:id_at])), [""] * len(header)
+    )
+    titles: dict[int, Sequence[str]] = {}
+    for at, cell in list(enumerate(header))[section + 1 :]:
+        if found := _CANVAS_TITLE.fullmatch(cell):
+            titles[at] = cell, *found.groups()
+        elif _NUMBER.fullmatch(points[at].strip()):  # Canvas makes this assignment on import.
+            titles[at] = [cell]
+    at = _chosen(rows[0], titles, column)
     people = []
     for row in (row for row in rows[1:] if row[id_at].strip()):
         if not (number := re.fullmatch(r"(\d+)([.,]0+)?", row[id_at].strip())):
             raise ClassroomError(f"the ID {row[id_at]!r} is not a whole number; export it again")
-        name = " ".join(row[:id_at]).strip()
-        people.append(Person(row, number[1], name, [name, *row[id_at:section]]))
-    points = [row[chosen[0]].strip() for row in rows if "points possible" in _folded(row[:id_at])]
-    return Gradebook("Canvas", rows, people, chosen[0], points[0] if points else "")
+        people.append(Person(row, number[1], " ".join(row[:id_at]).strip(), row[id_at:section]))
+    return Gradebook(CANVAS, rows, people, at, points[at].strip())
+
+
+def _titled(rows: list[Row], column: str | None) -> Gradebook | None:
+    """Blackboard and Brightspace are known by the headers of their assignments."""
+    for site, pattern in _TITLES.items():
+        for top, row in enumerate(rows[:10]):
+            matches = enumerate(re.fullmatch(pattern, cell) for cell in folded(row))
+            if not (found := {at: match for at, match in matches if match}):
+                continue
+            rows, header = tables.table(rows[top:]), folded(row)
+            titles = {
+                at: (m[0], m["title"], m.groupdict().get("id", "")) for at, m in found.items()
+            }
+            at = _chosen(row, titles, column)
+            names = [header.index(name) for name in ("last name", "first name") if name in header]
+            if not (logins := [header.index(name) for name in _LOGINS if name in header]):
+                raise ClassroomError("it has no Username column. Export it again with one")
+            people = [
+                Person(
+                    each,
+                    each[logins[0]].strip("# "),
+                    ", ".join(each[at].strip() for at in names) or each[logins[0]].strip("# "),
+                    [each[at] for at in logins],
+                )
+                for each in rows[1:]
+            ]
+            return Gradebook(site, rows, people, at, found[at]["most"])
+    return None
 
 
 def _moodle(rows: list[Row], column: str | None) -> Gradebook | None:
@@ -126,8 +187,8 @@ def _moodle(rows: list[Row], column: str | None) -> Gradebook | None:
     ]
     if not tops:
         return None
-    rows = _table(rows[tops[0] :])
-    header, students = _folded(rows[0]), [row for row in rows[1:] if is_student(row)]
+    rows = tables.table(rows[tops[0] :])
+    header, students = folded(rows[0]), [row for row in rows[1:] if is_student(row)]
 
     def is_grade(at: int) -> bool:
         """A column of marks, or of blanks, then one number that is the same for everyone."""
@@ -135,7 +196,7 @@ def _moodle(rows: list[Row], column: str | None) -> Gradebook | None:
         marks = [row[at].strip() for row in students if row[at].strip()]
         return len(most) == 1 and all(map(_NUMBER.fullmatch, [*most, *marks]))
 
-    named = _folded([column or "grade"])[0]
+    named = folded([column or "grade"])[0]
     chosen = [at for at, cell in enumerate(header) if cell == named]
     if not chosen and not column:
         chosen = [at for at in range(1, len(header) - 1) if is_grade(at)]
@@ -148,23 +209,18 @@ def _moodle(rows: list[Row], column: str | None) -> Gradebook | None:
             f"the column after {rows[0][at]!r} should hold the maximum grade. Keep the columns as "
             "Moodle wrote them, and grade with points and not a scale"
         )
+    # Blind marking leaves out the names. A team assignment has a column of groups before the grade.
+    is_blind = at <= 2 or header[1] == "status"
+    team = header.index("group") if "group" in header else None if "marker" in header else at - 1
     people = [
         Person(
-            row, re.findall(r"\d+", row[0])[-1], row[1] if at > 2 else row[0], row[: max(1, at - 1)]
+            row,
+            re.findall(r"\d+", row[0])[-1],
+            row[0 if is_blind else 1].strip(),
+            [] if is_blind else row[2 : at - 1],
+            [] if team is None else [row[team]],
         )
         for row in students
     ]
     comments = header.index("feedback comments") if "feedback comments" in header else None
-    return Gradebook("Moodle", rows, people, at, min(most), comments)
-
-
-def _table(rows: list[Row]) -> list[Row]:
-    """Rows as wide as their header. Spreadsheets drop and add empty cells at the end."""
-    width = max(at for at, cell in enumerate(rows[0], start=1) if cell.strip())
-    for row in (row for row in rows if "".join(row[width:]).strip()):
-        raise ClassroomError(f"the row that starts {row[0]!r} has more cells than the header")
-    return [(row + [""] * width)[:width] for row in rows]
-
-
-def _folded(row: Row) -> Row:
-    return [" ".join(cell.split()).casefold() for cell in row]
+    return Gradebook(MOODLE, rows, people, at, min(most), comments)

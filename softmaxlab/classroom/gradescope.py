@@ -1,8 +1,10 @@
 """The zip that Gradescope builds an autograder from, and the program that the autograder runs."""
 
 import importlib.metadata
+import io
 import json
 import os
+import secrets
 import sys
 import zipfile
 from collections.abc import Sequence
@@ -11,21 +13,22 @@ from typing import Any
 
 from softmaxlab.checking import Chapter
 from softmaxlab.classroom import sandbox, submissions
-from softmaxlab.classroom.course import Course
+from softmaxlab.classroom.course import Course, siblings
 from softmaxlab.classroom.grading import Grade, Grader
 from softmaxlab.classroom.runner import Limits
+from softmaxlab.saving import write_new
 
 #: What grading needs, at the versions here. Students' notebooks often import the last two.
-_PACKAGES = ("numpy", "sympy", "mpmath", "ipython", "scipy", "matplotlib")
+_PACKAGES = ("numpy", "sympy", "mpmath", "ipython", "libcst", "psutil", "scipy", "matplotlib")
 _SCRIPTS = ("setup.sh", "run_autograder")
 #: Gradescope allows half a processor and ten minutes.
-_LIMITS = Limits(seconds=15)
+_LIMITS = Limits(seconds=10, whole=6)
 
 
 def pack(path: Path, course: Course, chapters: Sequence[Chapter]) -> None:
     """Write a new zip with the two scripts, this package, and any private exercises."""
-    package = sandbox.PACKAGE
-    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
+    package, packed = sandbox.PACKAGE, io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in _SCRIPTS:
             script = zipfile.ZipInfo(name)
             script.create_system, script.external_attr = 3, 0o100755 << 16  # Unix, and executable
@@ -34,10 +37,18 @@ def pack(path: Path, course: Course, chapters: Sequence[Chapter]) -> None:
             )
         for file in sorted(package.rglob("*.py")):
             archive.write(file, file.relative_to(package.parent))
-        for number, module in enumerate(course.modules):
-            archive.write(module, f"private/{number}.py")
-        archive.writestr("chapters.json", json.dumps([chapter.number for chapter in chapters]))
+        modules = [f"private/{at}/{module.name}" for at, module in enumerate(course.modules)]
+        for name, module in zip(modules, course.modules, strict=True):
+            archive.write(module, name)
+            for file in set(siblings(module)) - {module.resolve()}:
+                archive.write(file, Path(name).parent / file.relative_to(module.resolve().parent))
+        numbers = [chapter.number for chapter in chapters]
+        settings = {"chapters": numbers, "modules": modules, "seed": secrets.randbelow(10**9)}
+        archive.writestr("private/settings.json", json.dumps(settings))
+        # The pinned packages are sure to have wheels only for the Python that they came with.
+        archive.writestr("python-version", "{}.{}\n".format(*sys.version_info))
         archive.writestr("requirements.txt", "".join(f"{_pinned(name)}\n" for name in _PACKAGES))
+    write_new(path, packed.getvalue())
 
 
 def _pinned(name: str) -> str:
@@ -49,14 +60,25 @@ def _pinned(name: str) -> str:
 
 def run(root: Path) -> None:
     """Grade `root`/submission, and write `root`/results/results.json."""
-    course = Course(sorted((root / "source" / "private").glob("*.py")))
-    chapters = course.numbered(json.loads((root / "source" / "chapters.json").read_text("utf-8")))
-    grader = Grader(course, _launcher(root), _LIMITS)
+    source = root / "source"
+    settings = json.loads((source / "private" / "settings.json").read_text("utf-8"))
+    course, launcher = Course([source / name for name in settings["modules"]]), _launcher(root)
+    whole, public = (Grader(c, launcher, _LIMITS, settings["seed"]) for c in (course, Course()))
     try:
-        grades = list(map(grader.grade, submissions.collect([root / "submission"])[0]))
+        found = submissions.collect([root / "submission"], submissions.Context(is_trusted=True))[0]
     except FileNotFoundError:
-        grades = []
-    results = json.dumps(_results(grades, course, chapters), indent=1)
+        found = []
+    hidden, shown = [], []
+    for grade in map(whole.grade, found):
+        is_private = [course.chapters[number] in course.private for number in grade.chapters]
+        hidden += [grade] if any(is_private) else []
+        # What is shown at once must come from a run that never saw a private exercise's inputs.
+        if not any(is_private):
+            shown.append(grade)
+        elif not all(is_private):
+            shown.append(public.grade(grade.submission))
+    chapters = course.numbered(settings["chapters"])
+    results = json.dumps(_results(shown, hidden, course, chapters), indent=1)
     (root / "results" / "results.json").write_text(results, encoding="utf-8")
 
 
@@ -74,23 +96,23 @@ def _launcher(root: Path) -> sandbox.Launcher:
 
 
 def _results(
-    grades: Sequence[Grade], course: Course, chapters: Sequence[Chapter]
+    shown: Sequence[Grade], hidden: Sequence[Grade], course: Course, chapters: Sequence[Chapter]
 ) -> dict[str, Any]:
-    lines = [
-        f"{Path(g.submission.place).name} was not graded: {g.cause}." for g in grades if g.cause
-    ]
+    lines = [f"{g.submission.file.path.name} was not graded: {g.cause}." for g in shown if g.cause]
     tests = []
     for chapter in chapters:
-        own = [grade for grade in grades if chapter.number in grade.chapters]
+        is_private = chapter in course.private
+        own = [g for g in (hidden if is_private else shown) if chapter.number in g.chapters]
         if len(own) != 1:
             count = "more than one notebook" if own else "no notebook"
             lines.append(f"There is {count} for chapter {chapter.number}. Hand in exactly one.")
             continue
-        is_private = chapter in course.private
-        lines += [] if is_private else own[0].notes  # A note could carry a hidden input out.
+        lines += [] if is_private else own[0].notes
         results = {result.exercise_id: result for result in own[0].results}
         for exercise in chapter.exercises:
             result = results[exercise.id]
+            if result.status == "undecided" and not is_private:
+                lines.append(f"{chapter.heading(exercise)} needs a person to mark it.")
             tests.append(
                 {
                     "name": chapter.heading(exercise),

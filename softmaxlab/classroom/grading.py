@@ -1,24 +1,22 @@
-"""From submissions to marks."""
+"""From a submission to its marks."""
 
 import json
-import os
-import re
-import signal
-from collections.abc import Collection, Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 
-from softmaxlab.checking import Chapter, Result
+from softmaxlab.checking import Chapter, Exercise, Result
 from softmaxlab.checking.exercise import Observation
+from softmaxlab.checking.kind import LARGEST_OBSERVATION
 from softmaxlab.checking.values import describe_error
-from softmaxlab.classroom.cells import code_cells
 from softmaxlab.classroom.course import Course
-from softmaxlab.classroom.runner import Limits, Runner
+from softmaxlab.classroom.errors import UngradableError
+from softmaxlab.classroom.runner import Limits, Run, Runner
 from softmaxlab.classroom.sandbox import Launcher
-from softmaxlab.classroom.submissions import Submission, UngradableError
-from softmaxlab.numeric.threads import cores
+from softmaxlab.classroom.submissions import Submission
+from softmaxlab.running import marking
+
+_MOST_FEEDBACK = 10_000
 
 
 @dataclass(frozen=True)
@@ -42,63 +40,77 @@ class Grade:
 
 
 class Grader:
-    """Runs submissions elsewhere, and judges here what they leave."""
+    """Runs submissions elsewhere, and judges here what they leave. `seed` makes fresh inputs."""
 
-    def __init__(self, course: Course, launcher: Launcher, limits: Limits) -> None:
-        self._course = course
-        self._runner = Runner(launcher, limits, self._reply)
+    def __init__(self, course: Course, launcher: Launcher, limits: Limits, seed: int) -> None:
+        self._course, self._exercises = course, course.with_fresh_inputs(seed)
+        names = {name for e in self._exercises.values() for name in (e.id, e.variable)}
+        private = [self._exercises[name].kind for name in course.private_ids]
+        largest = max([LARGEST_OBSERVATION, *(kind.largest_observation for kind in private)])
+        self._runner = Runner(launcher, limits, self._reply, self._asked, names, largest)
         # A notebook that looks at a verdict would otherwise cost two judgements of each answer.
-        self._judged = lru_cache(maxsize=32)(self._judge)
+        self._judge_text = lru_cache(maxsize=32)(
+            lambda name, text: self._exercises[name].judge(json.loads(text))
+        )
 
     def grade(self, submission: Submission) -> Grade:
         """Run a notebook afresh and judge its answers."""
-        known = self._course.exercises
         try:
-            cells = code_cells(submission)
-            # Read from the text, so that an answer whose cell has a syntax error still counts.
-            text = "\n".join(cells)
-            words = {*re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)}
-            chapters = self._chapters({e.id for e in known.values() if e.variable in words})
-            mentioned = [e for e in known.values() if e.variable in words or e.id in words]
-            run = self._runner.run(cells, mentioned)
+            run = self._runner.run(submission.read(), submission.path)
         except UngradableError as error:
             return Grade(submission, error.status, cause=str(error))
-
-        results = [
-            max(
-                (self._judged(e.id, json.dumps(seen)) for seen in run.observations.pop(e.id, [{}])),
-                key=lambda result: result.score,
-            )
-            for chapter in chapters
-            for e in chapter.exercises
-        ]
+        except Exception as error:  # A fault of ours must not cost the rest of the class.
+            return Grade(submission, "crashed", cause=f"grading failed: {describe_error(error)}")
+        chapters = self._chapters(run.named)
+        results = [self._result(e.id, run) for chapter in chapters for e in chapter.exercises]
         strays = [
-            f"`{known[name].variable}` belongs to another chapter, and is not counted here."
-            for name, observations in run.observations.items()
-            if any(observations)
+            f"`{self._exercises[name].variable}` belongs to another chapter, and is not counted."
+            for name in list(run.answers)
+            if self._result(name, run).status != "unanswered"
         ]
         status = "review" if any(result.status == "undecided" for result in results) else "graded"
         numbers = tuple(chapter.number for chapter in chapters)
         return Grade(submission, status, numbers, results, run.notes + strays)
 
-    def _reply(self, exercise_id: str, observation: Observation) -> Result:
-        if exercise_id in self._course.private_ids:  # A verdict would let it try every answer.
-            points = self._course.exercises[exercise_id].points
-            return Result(exercise_id, "undecided", 0, points, "This is marked after you hand in.")
-        return self._judged(exercise_id, json.dumps(observation))
-
-    def _judge(self, exercise_id: str, observation: str) -> Result:
-        exercise = self._course.exercises[exercise_id]
+    def _result(self, name: str, run: Run) -> Result:
         try:
-            return exercise.judge(json.loads(observation))
-        except Exception as error:  # A forged observation, or a fault in a private exercise.
-            why = f"The check failed with `{describe_error(error)}`, so a person should mark this."
-            return Result(exercise_id, "undecided", 0, exercise.points, why)
+            report = json.loads(run.answers.pop(name))["report"]
+            result = marking.mark(name, report, self._judge, name in self._course.private_ids)
+        except Exception as error:
+            return self._failed(name, error)
+        feedback, printed = result.feedback[:_MOST_FEEDBACK], result.printed[:_MOST_FEEDBACK]
+        return replace(result, feedback=feedback, printed=printed)
+
+    def _reply(self, name: str, observation: Observation) -> Result:
+        if name in self._course.private_ids:  # A verdict would let it try every answer.
+            points = self._exercises[name].points
+            return Result(name, "undecided", 0, points, "This is marked after you hand in.")
+        try:
+            return self._judge(name, observation)
+        except Exception as error:
+            return self._failed(name, error)
+
+    def _judge(self, name: str, observation: Observation) -> Result:
+        return self._judge_text(name, json.dumps(observation))
+
+    def _failed(self, name: str, error: Exception) -> Result:
+        """For a forged observation, or a fault in a private exercise."""
+        why = f"The check failed with `{describe_error(error)}`, so a person should mark this."
+        return Result(name, "undecided", 0, self._exercises[name].points, why)
+
+    def _asked(self, named: Collection[str]) -> list[Exercise]:
+        """Its chapters' exercises, and any others of the book's that a notebook names."""
+        counted = {e.id for chapter in self._chapters(named) for e in chapter.exercises}
+        return [
+            e
+            for e in self._exercises.values()
+            if e.id in counted or (_is_named(e, named) and e.id not in self._course.private_ids)
+        ]
 
     def _chapters(self, named: Collection[str]) -> list[Chapter]:
         """The chapter with most answers named, and any other that has at least half of its own."""
         chapters = self._course.chapters.values()
-        counts = [sum(e.id in named for e in chapter.exercises) for chapter in chapters]
+        counts = [sum(_is_named(e, named) for e in chapter.exercises) for chapter in chapters]
         if not max(counts):
             raise UngradableError(
                 "it names no answer; begin from a notebook made by `softmaxlab start`, and give "
@@ -112,40 +124,5 @@ class Grader:
         ]
 
 
-def grade_all(
-    submissions: Sequence[Submission], course: Course, launcher: Launcher, limits: Limits
-) -> Generator[Grade, None, None]:
-    """Grade each submission, in order. Judging is Python's work, so each core gets a process."""
-    if (count := min(cores(), len(submissions))) == 1:
-        yield from map(Grader(course, launcher, limits).grade, submissions)
-        return
-    pool = ProcessPoolExecutor(count, None, _prepare, (course.modules, launcher, limits))
-    try:
-        yield from pool.map(_grade, submissions)
-    except BaseException:
-        for process in pool._processes.values():  # The pool would wait for what it has begun.
-            process.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-_grader: Grader
-
-
-def _prepare(modules: Sequence[Path], launcher: Launcher, limits: Limits) -> None:
-    global _grader
-    _grader = Grader(Course(modules), launcher, limits)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _give_up)
-
-
-def _grade(submission: Submission) -> Grade:
-    try:
-        return _grader.grade(submission)
-    except SystemExit:  # Its worker has been ended. The pool would hand it another submission.
-        os._exit(1)
-
-
-def _give_up(*_: object) -> None:
-    raise SystemExit
+def _is_named(exercise: Exercise, named: Collection[str]) -> bool:
+    return exercise.variable in named or exercise.id in named

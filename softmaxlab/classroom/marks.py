@@ -1,72 +1,96 @@
 """What is kept of a class's grades once each one's feedback is written: a short row for each."""
 
+import sys
+import textwrap
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from softmaxlab.checking.result import Status
 from softmaxlab.classroom.grading import Grade
 from softmaxlab.classroom.students import Student
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: Status
+    score: float
+    mistake: str
+
+
 @dataclass(slots=True)
 class Mark:
-    """One submission. `scores` are in the order of its chapters' exercises."""
+    """One submission, and its `answers` by exercise."""
 
     student: Student
+    owner: object
     place: str
     page: str
     chapters: tuple[int, ...]
     status: str
     score: float | None
     max_score: float | None
-    scores: tuple[float, ...]
+    answers: dict[str, Answer]
     #: What a person should look at, if anything.
     concern: str
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is a scratch notebook, or a handout with nothing filled in."""
+        statuses = {answer.status for answer in self.answers.values()}
+        return self.status == "no-answers" or statuses == {"unanswered"}
+
+
+def mark_of(grade: Grade, page: str) -> Mark:
+    undecided = defaultdict(list)
+    for result in (result for result in grade.results if result.status == "undecided"):
+        undecided[textwrap.shorten(result.feedback, 200)].append(result.exercise_id)
+    causes = " ".join(f"{', '.join(names)}: {why}" for why, names in undecided.items())
+    return Mark(
+        grade.submission.student,
+        grade.submission.owner,
+        grade.submission.file.place,
+        page,
+        grade.chapters,
+        grade.status,
+        grade.score,
+        grade.max_score,
+        {
+            sys.intern(r.exercise_id): Answer(r.status, r.score, sys.intern(r.mistake))
+            for r in grade.results
+        },
+        causes.replace("`", "") or grade.cause,
+    )
+
 
 class Marks:
-    """A class's marks, and its tallies for each exercise."""
+    """A class's marks. A blank file beside its owner's real work is among the `strays`."""
 
-    def __init__(self) -> None:
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        worked: dict[object, set[int]] = defaultdict(set)
+        for mark in (mark for mark in marks if mark.answers and not mark.is_blank):
+            worked[mark.owner].update(mark.chapters)
         self.rows: list[Mark] = []
-        self.statuses: dict[str, Counter[str]] = defaultdict(Counter)
-        self.earned: dict[str, float] = defaultdict(float)
-        self.mistakes: Counter[tuple[str, str]] = Counter()
-        self._by_student: dict[tuple[str, str], list[Mark]] = defaultdict(list)
-
-    def add(self, grade: Grade, page: str) -> None:
-        undecided = [r.exercise_id for r in grade.results if r.status == "undecided"]
-        mark = Mark(
-            grade.submission.student,
-            grade.submission.place,
-            page,
-            grade.chapters,
-            grade.status,
-            grade.score,
-            grade.max_score,
-            tuple(result.score for result in grade.results),
-            f"undecided: {', '.join(undecided)}" if undecided else grade.cause,
-        )
-        for result in grade.results:
-            self.statuses[result.exercise_id][result.status] += 1
-            self.earned[result.exercise_id] += result.score
-            if result.mistake:
-                self.mistakes[result.exercise_id, result.mistake] += 1
-
-        earlier = self._by_student[mark.student.key]
-        for other in (other for other in earlier if set(other.chapters) & set(mark.chapters)):
-            for twin in (twin for twin in (mark, other) if twin.status != "duplicate"):
+        self.strays: list[Mark] = []
+        for mark in marks:
+            is_covered = mark.owner in worked and set(mark.chapters) <= worked[mark.owner]
+            (self.strays if mark.is_blank and is_covered else self.rows).append(mark)
+        for own in self.of_each_student():
+            counts = Counter(chapter for mark in own for chapter in mark.chapters)
+            for twin in (mark for mark in own if any(counts[c] > 1 for c in mark.chapters)):
                 twin.status = "duplicate"
                 concerns = ["one of several files for this chapter from this student", twin.concern]
                 twin.concern = "; ".join(filter(None, concerns))
-        earlier.append(mark)
-        self.rows.append(mark)
 
     def of_each_student(self) -> list[list[Mark]]:
-        return list(self._by_student.values())
+        by_student = defaultdict(list)
+        for mark in self.rows:
+            by_student[mark.student.key].append(mark)
+        return list(by_student.values())
 
-    def usual_chapters(self) -> list[int]:
-        """The chapters that most of the class handed in, or else the commonest one."""
-        handed = [{c for mark in marks for c in mark.chapters} for marks in self.of_each_student()]
-        counts = Counter(chapter for chapters in handed for chapter in chapters)
-        most = [c for c, count in counts.items() if 2 * count > sum(map(bool, handed))]
-        return sorted(most or [chapter for chapter, _ in counts.most_common(1)])
+
+def usual_chapters(students: Iterable[Sequence[Mark]]) -> dict[int, int]:
+    """The chapters on which most of those who worked did so, and how many did."""
+    worked = [{c for mark in own if not mark.is_blank for c in mark.chapters} for own in students]
+    counts = Counter(chapter for chapters in worked for chapter in chapters)
+    return {c: n for c, n in sorted(counts.items()) if 2 * n > sum(map(bool, worked))}

@@ -1,24 +1,24 @@
 """Writing marks down: `grades.csv`, a feedback page for each submission, and the class report."""
 
-import contextlib
 import csv
 import itertools
 import re
 import statistics
-import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import jinja2
 
+from softmaxlab.checking import Chapter
 from softmaxlab.classroom.course import Course
+from softmaxlab.classroom.filling import Filled
 from softmaxlab.classroom.grading import Grade
 from softmaxlab.classroom.marks import Mark, Marks
 
 COLUMNS = ("student", "chapter", "status", "score", "max_score")
-OUTPUTS = ("grades.csv", "feedback", "report.html", "gradebook.csv")
 
 _pages = jinja2.Environment(loader=jinja2.PackageLoader("softmaxlab.classroom"), autoescape=True)
 
@@ -34,83 +34,91 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
-class Writer:
-    """Writes in a scratch folder, whose files move to `out` only when all are finished."""
+class Feedback:
+    """Feedback pages. They wait in `spool`, a file with no name, so a killed run leaves none."""
 
-    def __init__(self, course: Course, out: Path) -> None:
-        self._course, self._out = course, out
-        self._names: Counter[str] = Counter()
-        #: Where the results of the run before were moved to.
-        self.earlier: Path | None = None
+    def __init__(self, course: Course, spool: IO[bytes]) -> None:
+        self._course, self._pages = course, zipfile.ZipFile(spool, "w")
+        self._taken: set[str] = set()
 
-    @contextlib.contextmanager
-    def writing(self) -> Iterator[Path]:
-        self._out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._out, prefix=".writing-") as scratch:
-            self._folder = Path(scratch)
-            (self._folder / "feedback").mkdir()
-            yield self._folder
-            self._set_aside()
-            for path in sorted(self._folder.iterdir()):
-                path.rename(self._out / path.name)
-
-    def feedback(self, grade: Grade) -> str:
+    def add(self, grade: Grade) -> str:
         """Write a submission's page, and return its path from the report."""
-        stem = re.sub(r"[^\w .,'()-]", "_", grade.submission.student.name).strip(". ")[-60:]
-        while True:  # Some file systems ignore letter case.
-            self._names[stem.casefold()] += 1
-            count = self._names[stem.casefold()]
-            page = f"feedback/{stem or '_'}{f'-{count}' * (count > 1)}.html"
-            if not (self._folder / page).exists():
-                break
+        student = grade.submission.student
+        name = (
+            student.name if student.id in ("", student.name) else f"{student.name} ({student.id})"
+        )
+        stem = re.sub(r"[^\w .,'()-]", "_", name).strip(". ")[-60:] or "_"
+        stems = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
+        stem = next(s for s in stems if s.casefold() not in self._taken)
+        self._taken.add(stem.casefold())  # Some file systems ignore letter case.
         chapters = self._course.numbered(grade.chapters)
         results = {result.exercise_id: result for result in grade.results}
-        self._render("feedback.html", page, grade=grade, chapters=chapters, results=results)
-        return page
+        page = _render("feedback.html", grade=grade, chapters=chapters, results=results)
+        self._pages.writestr(f"feedback/{stem}.html", page)
+        return f"feedback/{stem}.html"
 
-    def table(self, marks: Marks) -> None:
-        ids = [name for name in self._course.exercises if name in marks.statuses]
-        with (self._folder / "grades.csv").open("w", newline="", encoding="utf-8") as file:
-            table = csv.writer(file)
-            table.writerow([*COLUMNS, *ids])
-            for mark in marks.rows:
-                student, *rest = summary(mark)
-                # A spreadsheet would take it for a formula; one that splits on ; would, after a ;.
-                student = re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", student)
-                asked = [e.id for c in mark.chapters for e in self._course.chapters[c].exercises]
-                scores = {name: f"{s:g}" for name, s in zip(asked, mark.scores, strict=True)}
-                table.writerow([student, *rest, *(scores.get(name, "") for name in ids)])
+    def write(self, folder: Path, marks: Marks) -> None:
+        self._pages.extractall(folder, [mark.page for mark in marks.rows])
 
-    def report(self, marks: Marks, ignored: Sequence[str], gradebook: Sequence[str]) -> None:
-        shares = [m.score / m.max_score for m in marks.rows if m.score is not None and m.max_score]
-        tenths = Counter(min(9, int(share * 10 + 1e-9)) for share in shares)
-        headings = {e.id: c.heading(e) for c in self._course.chapters.values() for e in c.exercises}
-        hardest = sorted(
-            (marks.earned[name] / (self._course.exercises[name].points * counts.total() or 1), name)
-            for name, counts in marks.statuses.items()
-        )
-        self._render(
-            "report.html",
-            "report.html",
-            marks=marks,
-            summary=summary,
-            graded=len(shares),
-            median=statistics.median(shares or [0]),
-            bars=[tenths[tenth] for tenth in range(10)],
-            headings=headings,
-            hardest=hardest[:10],
-            ignored=ignored,
-            gradebook=gradebook,
-        )
+    def close(self) -> None:
+        self._pages.close()
 
-    def _render(self, template: str, name: str, **values: Any) -> None:
-        page = _pages.get_template(template).stream(**values)
-        page.dump(str(self._folder / name), encoding="utf-8", errors="replace")
 
-    def _set_aside(self) -> None:
-        if existing := [self._out / name for name in OUTPUTS if (self._out / name).exists()]:
-            folders = (self._out / "earlier" / str(n) for n in itertools.count(1))
-            self.earlier = next(folder for folder in folders if not folder.exists())
-            self.earlier.mkdir(parents=True)
-            for path in existing:
-                path.rename(self.earlier / path.name)
+def write_table(folder: Path, course: Course, marks: Marks) -> None:
+    asked = {name for mark in marks.rows for name in mark.answers}
+    ids = [name for name in course.exercises if name in asked]
+    with (folder / "grades.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow([*COLUMNS, *ids, "site_id", "cause"])
+        for mark in marks.rows:
+            student, *rest = summary(mark)
+            scores = [f"{mark.answers[n].score:g}" if n in mark.answers else "" for n in ids]
+            last = map(_as_text, (mark.student.id, mark.concern))
+            table.writerow([_as_text(student), *rest, *scores, *last])
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would take it for a formula; one that splits on ; would, after a ;."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", printable(cell))
+
+
+def write_report(
+    folder: Path, marks: Marks, chapters: Sequence[Chapter], ignored: Sequence[str], filled: Filled
+) -> None:
+    """The figures are for the assignment's `chapters` alone."""
+    headings = {e.id: c.heading(e) for c in chapters for e in c.exercises}
+    points = {e.id: e.points for c in chapters for e in c.exercises}
+    statuses: dict[str, Counter[str]] = defaultdict(Counter)
+    earned: dict[str, float] = defaultdict(float)
+    mistakes: Counter[tuple[str, str]] = Counter()
+    shares = []
+    for mark in marks.rows:
+        counted = {name: answer for name, answer in mark.answers.items() if name in points}
+        if worth := sum(points[name] for name in counted):
+            shares.append(sum(answer.score for answer in counted.values()) / worth)
+        for name, answer in counted.items():
+            statuses[name][answer.status] += 1
+            earned[name] += answer.score
+            if answer.mistake:
+                mistakes[name, answer.mistake] += 1
+    tenths = Counter(min(9, int(share * 10 + 1e-9)) for share in shares)
+    means = [(earned[n] / (points[n] * counts.total() or 1), n) for n, counts in statuses.items()]
+    page = _render(
+        "report.html",
+        rows=marks.rows,
+        summary=summary,
+        graded=sum(mark.score is not None for mark in marks.rows),
+        median=statistics.median(shares) if shares else None,
+        bars=[tenths[tenth] for tenth in range(10)],
+        headings=headings,
+        statuses=statuses,
+        hardest=sorted(means)[:10],
+        mistakes=mistakes.most_common(10),
+        ignored=ignored,
+        filled=filled,
+    )
+    (folder / "report.html").write_bytes(page)
+
+
+def _render(template: str, **values: Any) -> bytes:
+    return _pages.get_template(template).render(**values).encode(errors="replace")

@@ -4,196 +4,152 @@ Everything that comes back is JSON from a process that the submission controls. 
 believed beyond being that submission's answers, and notes on its own mishaps.
 """
 
-import contextlib
 import json
-import os
-import pickle
-import queue
-import signal
-import subprocess
-import sys
-import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from softmaxlab.checking import Exercise, Result
-from softmaxlab.checking.exercise import Observation
+from softmaxlab.checking import Exercise
+from softmaxlab.classroom import pipes
+from softmaxlab.classroom.errors import UngradableError
 from softmaxlab.classroom.sandbox import Launcher
-from softmaxlab.classroom.submissions import UngradableError
-from softmaxlab.classroom.worker import Job, Step
+from softmaxlab.classroom.usage import Meter
+from softmaxlab.classroom.worker import MAX_NOTES, MAX_PROCESSES, Job, Questions
+from softmaxlab.running.answers import Judge
+from softmaxlab.running.interpreter import Step
+from softmaxlab.running.marking import MOST_OBSERVATIONS
 
 #: How many hanging or fatal steps a notebook may have before it is left for a person.
 MAX_RESTARTS = 12
-#: How many times the limit for one statement a whole notebook may take, restarts and all.
-WHOLE_NOTEBOOK = 30
 _START_SECONDS = 60
-_MAX_MESSAGE_BYTES = 20_000_000
-_MAX_NOTES = 50
 
-Judge = Callable[[str, Observation], Result]
+#: From the answers' names that a notebook has, to the exercises that it may be asked.
+Choose = Callable[[Collection[str]], Collection[Exercise]]
 
 
 @dataclass(frozen=True)
 class Limits:
-    """The seconds for each statement and each answer, and the megabytes for the process."""
+    """The seconds for each statement and each answer, and the megabytes for a notebook."""
 
     seconds: float = 10
     megabytes: int = 2000
+    #: How many times `seconds` a whole notebook may take, restarts and all.
+    whole: int = 30
 
 
 @dataclass
 class Run:
-    """What a notebook left: one or two observations of each answer it defines, and any mishaps."""
+    """What a notebook left. Each answer's message stays unparsed, and so small, until it is due."""
 
-    observations: dict[str, list[Observation]] = field(default_factory=dict)
+    named: Collection[str] = ()
+    answers: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
 class _StoppedError(Exception):
-    def __init__(self, step: Step | None, how: str) -> None:
-        self.step, self.how = step, how
+    """The message says how, as in "ended Python"."""
 
 
+@dataclass(frozen=True)
 class Runner:
     """Runs notebooks. `judge` answers one that looks at what `check` returned."""
 
-    def __init__(self, launcher: Launcher, limits: Limits, judge: Judge) -> None:
-        self._launcher, self._limits, self._judge = launcher, limits, judge
+    launcher: Launcher
+    limits: Limits
+    judge: Judge
+    choose: Choose
+    #: Every name that an answer can have, and a size that no right observation reaches.
+    names: Collection[str]
+    largest: int
 
-    def run(self, cells: Sequence[str], exercises: Sequence[Exercise]) -> Run:
-        """Run code cells, skipping any statement that hangs or ends the process."""
-        allowed = _START_SECONDS + WHOLE_NOTEBOOK * self._limits.seconds
-        end = time.monotonic() + allowed
-        blinded = {exercise.id: exercise.blinded() for exercise in exercises}
-        skipped: dict[Step, str] = {}
-        while len(skipped) <= MAX_RESTARTS:
-            job = Job(
-                cells, blinded, set(skipped), self._limits.megabytes, self._launcher.is_confined
-            )
-            try:
-                with _Worker(self._launcher).running(job) as worker:
-                    result = self._listen(worker, job, end)
-            except _StoppedError as stop:
-                if time.monotonic() >= end:
-                    raise UngradableError(
-                        f"it ran for over {allowed:g} s in all", "crashed"
-                    ) from None
-                if stop.step is None or stop.step in skipped:
-                    raise UngradableError(f"the process running it {stop.how}", "crashed") from None
-                skipped[stop.step] = stop.how
-            else:
-                stops = [_describe(step, how) for step, how in skipped.items()]
-                return Run(result.observations, list(dict.fromkeys(stops + result.notes)))
+    def run(self, files: Mapping[str, bytes], notebook: str) -> Run:
+        """Run a notebook, skipping any statement that hangs or ends the process."""
+        job = Job(files, notebook, self.names, {}, self.limits.megabytes, self.launcher.is_confined)
+        seconds = _START_SECONDS + self.limits.whole * self.limits.seconds
+        while len(job.stopped) <= MAX_RESTARTS:
+            with pipes.started(self.launcher, (MOST_OBSERVATIONS + 1) * self.largest) as worker:
+                attempt = _Attempt(self, worker, seconds)
+                try:
+                    return attempt.run(job)
+                except _StoppedError as how:
+                    if attempt.step is None or attempt.step in job.stopped:
+                        raise UngradableError(f"the process running it {how}", "crashed") from None
+                    job = replace(job, stopped={**job.stopped, attempt.step: str(how)})
+            seconds = attempt.seconds_left
         raise UngradableError(f"it hung or ended Python more than {MAX_RESTARTS} times", "crashed")
 
-    def _listen(self, worker: "_Worker", job: Job, end: float) -> Run:
-        result, seconds = Run(), self._limits.seconds
-        step: Step | None = None
-        deadline = time.monotonic() + _START_SECONDS
-        statement, resumes = step, deadline
+
+class _Attempt:
+    """One worker's run, and the time that each of its steps has taken."""
+
+    def __init__(self, runner: Runner, worker: pipes.Pipes, seconds_left: float) -> None:
+        self._runner, self._worker, self._limits = runner, worker, runner.limits
+        self._meter = Meter(worker.process.pid, runner.limits.megabytes)
+        self._spent: dict[Step | None, float] = defaultdict(float)
+        self._statement: Step | None = None
+        self.step: Step | None = None
+        self.seconds_left = seconds_left
+
+    def run(self, job: Job) -> Run:
+        self._worker.send(job)
+        match self._receive()[1]:
+            case {"unreadable": str(cause)}:
+                raise UngradableError(cause)
+            case {"named": list(named)}:
+                asked = {e.id: e.blinded() for e in self._runner.choose(named)}
+                self._worker.send(Questions(asked, self._runner.largest))
+                return self._listen(Run(named), asked)
+        raise _StoppedError(f"did not start: {self._worker.complaint()}")
+
+    def _listen(self, run: Run, asked: Collection[str]) -> Run:
         while True:
-            try:
-                message = worker.receive(min(deadline, end))
-            except queue.Empty:
-                raise _StoppedError(step, f"ran for more than {seconds:g} s") from None
+            line, message = self._receive()
             match message:
-                case {"step": [int(cell), int(index), str(name)]} if name in ("", *job.exercises):
-                    step, deadline = (cell, index, name), time.monotonic() + seconds
-                    if step == statement:  # A statement resumes after each `check` in it.
-                        deadline = resumes
-                    elif cell and not name:
-                        statement, resumes = step, deadline
-                case {"note": str(note)}:
-                    if len(result.notes) < _MAX_NOTES and note not in result.notes:
-                        result.notes.append(note[:400])
-                case {"answer": str(name), "observations": [last, *more]} if name in job.exercises:
-                    result.observations[name] = [last, *more[:1]]
-                case {"judge": str(name), "observation": dict(seen)} if name in job.exercises:
-                    began = time.monotonic()
-                    worker.send(self._judge(name, seen))
-                    took = time.monotonic() - began  # That time is ours, and not the statement's.
-                    deadline, resumes = deadline + took, resumes + took
-                case {"done": True}:
-                    return result
+                case {"step": [str(cell), str(place), str(name)]} if len(line) < 1000:
+                    self.step = cell, place, name
+                    if name:
+                        self._spent.pop(self.step, None)
+                    else:  # A statement resumes after each `check` in it.
+                        self._statement = self.step
+                    self._enforce_time()
+                case {"answer": str(name), "report": _} if name in asked:
+                    run.answers[name] = line
+                case {"judge": str(name), "observation": seen} if name in asked:
+                    began = time.process_time()
+                    self._worker.send(self._runner.judge(name, seen))
+                    self.seconds_left -= time.process_time() - began
+                case {"notes": list(notes)}:
+                    run.notes = [note[:500] for note in notes[:MAX_NOTES] if isinstance(note, str)]
+                    return run
                 case _:
-                    raise _StoppedError(step, "ended Python" if step else worker.complaint())
+                    raise _StoppedError("ended Python")
 
+    def _receive(self) -> tuple[bytes, Any]:
+        while True:
+            if time.monotonic() >= self._meter.due:
+                self._measure()
+            if (line := self._worker.receive(self._meter.due - time.monotonic())) is not None:
+                try:
+                    return line, json.loads(line)
+                except (ValueError, RecursionError):
+                    return line, None
 
-class _Worker:
-    """The two pipes to a process. Threads tend them, so that nothing here can block."""
+    def _measure(self) -> None:
+        usage = self._meter.sample()
+        self.seconds_left -= usage.seconds
+        for step in {self.step, self._statement}:
+            self._spent[step] += usage.seconds
+        if usage.megabytes > self._limits.megabytes:
+            raise _StoppedError(f"used more than {self._limits.megabytes} MB")
+        if usage.processes > MAX_PROCESSES + 2:  # Two are bubblewrap's.
+            raise _StoppedError(f"started more than {MAX_PROCESSES} processes")
+        self._enforce_time()
 
-    def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
-        self._inbox: queue.Queue[Any] = queue.Queue(maxsize=8)
-        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._over = False
-
-    @contextlib.contextmanager
-    def running(self, job: Job) -> Iterator["_Worker"]:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            self._process = process = self._launcher.start(scratch)
-            for tend in (self._read, self._write):
-                threading.Thread(target=tend, daemon=True).start()
-            try:
-                self.send(job)
-                yield self
-            finally:
-                _end(process)
-                self._over = True
-                self._outbox.put(None)
-                with contextlib.suppress(queue.Empty):
-                    while True:
-                        self._inbox.get_nowait()
-                assert process.stderr
-                process.stderr.close()
-
-    def send(self, message: object) -> None:
-        self._outbox.put(message)
-
-    def receive(self, deadline: float) -> Any:
-        """The next message, or None after the last. Raises queue.Empty at the deadline."""
-        if (left := deadline - time.monotonic()) <= 0:
-            raise queue.Empty
-        return self._inbox.get(timeout=left)
-
-    def complaint(self) -> str:
-        """Why a worker ended before it ran any of the notebook."""
-        _end(self._process)
-        assert self._process.stderr
-        lines = self._process.stderr.read(10_000).decode(errors="replace").splitlines()
-        return f"did not start: {lines[-1] if lines else 'it may need more --memory'}"
-
-    def _read(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as pipe, contextlib.suppress(ValueError, RecursionError):
-            while not self._over:
-                self._inbox.put(json.loads(pipe.readline(_MAX_MESSAGE_BYTES)))
-        self._inbox.put(None)
-
-    def _write(self) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(OSError), self._process.stdin as pipe:
-            while (message := self._outbox.get()) is not None:
-                pickle.dump(message, pipe)  # Pickles only ever go in.
-                pipe.flush()
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """End a worker and whatever it started. In the sandbox, everything dies with bubblewrap."""
-    if process.returncode is None:
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def _describe(step: Step, how: str) -> str:
-    cell, _, exercise_id = step
-    if exercise_id:
-        return f"The answer to `{exercise_id}` {how}."
-    return f"A statement in code cell {cell} from the top {how}, and was skipped."
+    def _enforce_time(self) -> None:
+        if self.seconds_left <= 0:
+            raise UngradableError("it ran past the time limit for a whole notebook", "crashed")
+        allowed = self._limits.seconds if self.step else _START_SECONDS
+        if self._spent.get(self.step, 0) > allowed:
+            raise _StoppedError(f"ran for more than {allowed:g} s")

@@ -1,5 +1,6 @@
 """How a submission's process is started: inside bubblewrap, wherever that works."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -8,14 +9,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from softmaxlab.classroom.course import ClassroomError
+from softmaxlab.classroom import seccomp
+from softmaxlab.classroom.errors import ClassroomError
+from softmaxlab.classroom.worker import SCRATCH
 
 PACKAGE = Path(__file__).resolve().parent.parent
-SCRATCH_BYTES = 100_000_000
+#: The places that a notebook can write. `multiprocessing` needs the second.
+_WRITABLE = {"/tmp": 100_000_000, "/dev/shm": 20_000_000}
 NOBODY = 65534
 
-#: For one thread each, since the cores are shared among submissions, and for no windows.
-_SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+_SETTINGS = {
+    "OMP_NUM_THREADS": "1",  # The cores are shared among submissions.
+    "OPENBLAS_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",  # The order of a set must be the same in a regrade.
+    "PIP_NO_INDEX": "1",  # `!pip install` fails at once.
+}
 _SYSTEM = ("bin", "lib", "lib64", "share/fonts", "share/zoneinfo")
 _START = "import sys; sys.path[:] = sys.argv[1:]; import softmaxlab.classroom.worker as w; w.main()"
 
@@ -32,28 +41,51 @@ class Launcher:
     user: int | None = None
 
     @property
+    def is_sandboxed(self) -> bool:
+        return bool(self.prefix)
+
+    @property
     def is_confined(self) -> bool:
         return bool(self.prefix or self.user)
 
     def start(self, scratch: str, program: str = _START) -> "subprocess.Popen[bytes]":
-        environment = dict(os.environ)
+        home, environment = "/tmp" if self.prefix else scratch, dict(os.environ)
         if self.is_confined:  # The instructor's environment may hold secrets.
-            home = "/tmp" if self.prefix else scratch
             environment = {"HOME": home, "TMPDIR": home, "PATH": os.defpath, "LANG": "C.UTF-8"}
+        programs = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", "")])
+        environment |= {**_SETTINGS, "PATH": programs, "IPYTHONDIR": str(Path(home, ".ipython"))}
+        if not self.is_sandboxed:
+            environment[SCRATCH] = scratch
         if self.user:
             os.chown(scratch, self.user, self.user)
-        return subprocess.Popen(
-            [*self.prefix, sys.executable, "-P", "-c", program, *sys.path, str(PACKAGE.parent)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=scratch,
-            env={**environment, **_SETTINGS},
-            start_new_session=True,
-            user=self.user,
-            group=self.user,
-            extra_groups=[] if self.user else None,
-        )
+        with contextlib.ExitStack() as stack:
+            passed = [stack.enter_context(_piped(seccomp.program()))] if self.prefix else []
+            prefix = [*self.prefix, "--seccomp", str(passed[0])] if passed else []
+            return subprocess.Popen(
+                [*prefix, sys.executable, "-P", "-c", program, *sys.path, str(PACKAGE.parent)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=scratch,
+                env=environment,
+                pass_fds=passed,
+                start_new_session=True,
+                user=self.user,
+                group=self.user,
+                extra_groups=[] if self.user else None,
+            )
+
+
+@contextlib.contextmanager
+def _piped(content: bytes) -> Iterator[int]:
+    """A file descriptor from which a little content can be read."""
+    reading, writing = os.pipe()
+    os.write(writing, content)
+    os.close(writing)
+    try:
+        yield reading
+    finally:
+        os.close(reading)
 
 
 def bubblewrap(private: Sequence[Path]) -> Launcher:
@@ -70,12 +102,19 @@ def bubblewrap(private: Sequence[Path]) -> Launcher:
     shown = [path for path in dict.fromkeys(_needed()) if path.exists()]
     command = [program, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
     command += ["--cap-drop", "ALL", "--uid", str(NOBODY), "--gid", str(NOBODY)]
-    command += ["--disable-userns"] * ("--disable-userns" in options)
-    command += ["--dev", "/dev", *["--size", str(SCRATCH_BYTES)] * ("--size" in options)]
-    command += ["--tmpfs", "/tmp", "--chdir", "/tmp"]
+    if "--disable-userns" in options:
+        command += ["--disable-userns"]
+    command += ["--dev", "/dev", "--chdir", "/tmp"]
+    for folder, size in _WRITABLE.items():
+        command += (
+            ["--size", str(size), "--tmpfs", folder] if "--size" in options else ["--tmpfs", folder]
+        )
     for path in shown:
         command += ["--ro-bind", str(path), str(path)]
-    for name in _inside(shown, [PACKAGE / "problems", PACKAGE / "content", *private]):
+    # An editable install leaves a copy of the book among the packages, apart from this one.
+    copies = [PACKAGE, *(path / PACKAGE.name for path in shown)]
+    keys = [copy / name for copy in copies for name in ("problems", "content")]
+    for name in _inside(shown, [*keys, *private]):
         if Path(name).is_dir():
             command += ["--tmpfs", name, "--remount-ro", name]
         else:

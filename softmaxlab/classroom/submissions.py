@@ -1,192 +1,196 @@
-"""Finding the submitted notebooks in folders and zips. Nothing is ever unpacked onto the disk."""
+"""Sorting a download into submissions: each notebook, its owner, and the files that go with it."""
 
-import io
-import os
-import zipfile
-import zlib
+import contextlib
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
 
-from softmaxlab.classroom.students import Student, student_of
+from softmaxlab.classroom.errors import UngradableError
+from softmaxlab.classroom.files import File, files_in, is_zip
+from softmaxlab.classroom.students import Confirms, Reading, Student, plain_students, read_download
 
-#: For a notebook, or for a zip inside a zip.
-MAX_BYTES = 50_000_000
-MAX_ZIP_BYTES = 10_000_000_000
-MAX_ZIP_ENTRIES = 50_000
-
-
-class UngradableError(Exception):
-    """A submission gets no mark. `status` goes in the table; the message says why."""
-
-    def __init__(self, cause: str, status: str = "unreadable") -> None:
-        super().__init__(cause)
-        self.status = status
+MAX_HELPERS = 200
+MAX_HELPER_BYTES = 20_000_000
+#: Canvas adds `-1` to a name that is handed in again, and browsers add ` (1)`.
+_COPY = re.compile(r"(-\d+| \(\d+\))(?=\.\w+$)")
 
 
 @dataclass(frozen=True, slots=True)
 class Submission:
-    """A file on disk, or what `entries` lead to, one zip at a time, inside it."""
+    """A notebook. `path` and the keys of `helpers` are as they were on the student's computer."""
 
     student: Student
-    place: str
-    file: Path
-    entries: tuple[int, ...] = ()
-    #: Why it cannot be graded, if that is known without reading it.
-    refusal: str = ""
+    file: File
+    path: str = "notebook.ipynb"
+    helpers: Mapping[str, File] = field(default_factory=dict)
+    #: The same for files that are known to be one person's.
+    owner: object = None
 
-    def read(self) -> bytes:
-        if self.refusal:
-            raise UngradableError(self.refusal)
-        try:
-            if self.entries:
-                archive = _archive(self.file, self.entries[:-1], os.getpid())
-                return _entry(archive, self.entries[-1])
-            _check_size(self.file.stat().st_size)
-            return self.file.read_bytes()
-        except OSError as error:
-            raise UngradableError(f"it cannot be opened: {error.strerror}") from error
+    def read(self) -> dict[str, bytes]:
+        files = {}
+        for path, helper in self.helpers.items():
+            with contextlib.suppress(UngradableError):  # Whatever needs it will say so.
+                files[path] = helper.read()
+        return files | {self.path: self.file.read()}
 
 
-def collect(paths: Sequence[Path]) -> tuple[list[Submission], list[str]]:
-    """A submission for each notebook in the paths; and the other files, which are passed over."""
-    found: dict[tuple[Path, tuple[int, ...]], Submission] = {}
-    others: list[Submission] = []
-    _archive.cache_clear()
-    for path in paths:
-        if not path.exists():
-            raise FileNotFoundError(f"{path}: no such file or folder")
-        files = list(_walk(path))
-        named = path.is_file() and not _is(path.name, ".zip")
-        kept = [s for s in files if named or s.refusal or _is(s.place, ".ipynb")]
-        if not kept:
-            raise FileNotFoundError(f"{path}: there is no .ipynb file in it")
-        others += [s for s in files if not (named or s.refusal or _is(s.place, ".ipynb"))]
-        for submission in kept:
-            found.setdefault((submission.file.resolve(), submission.entries), submission)
+@dataclass(frozen=True)
+class Context:
+    """What is known of a class before its files are looked at."""
+
+    confirms: Confirms = lambda student: False
+    #: The instructor's own files and folders, resolved.
+    private: Collection[Path] = ()
+    #: The names under which notebooks were handed out.
+    handouts: Collection[str] = ()
+    #: Whether everything is one person's, or trusted as if it were.
+    is_trusted: bool = False
+
+
+def collect(paths: Sequence[Path], context: Context) -> tuple[list[Submission], list[str]]:
+    """A submission for each notebook in the paths; and the files that are passed over."""
+    loose = [path for path in paths if path.is_file() and not is_zip(path.name)]
+    downloads = [
+        _Download(path, files_in(path, context.private), context)
+        for path in paths
+        if path not in loose
+    ]
+    downloads.append(_Download(None, [file for p in loose for file in files_in(p)], context))
+
+    owned: dict[object, list[tuple[File, Reading]]] = defaultdict(list)
+    for download in downloads:
+        for file, reading in download.readings.items():
+            owned[reading.student.key].append((file, reading))
+    found: dict[object, Submission] = {}
+    for download in downloads:
+        own = list(download.submissions(owned))
+        if download.path and not own and not download.readings:
+            raise FileNotFoundError(f"{download.path}: there is no .ipynb file in it")
+        for submission in own:
+            on_disk = submission.file.on_disk
+            key = on_disk.parent.resolve() / on_disk.name, submission.file.entries
+            found.setdefault(key, submission)
 
     # Someone who handed in only other kinds of file must not vanish from the marks.
-    submissions, ignored = list(found.values()), []
-    present = {s.student.key for s in submissions}
-    for other in others:
-        if other.student.site and other.student.key not in present:
-            present.add(other.student.key)
-            submissions.append(replace(other, refusal="it is not an .ipynb notebook"))
-        else:
-            ignored.append(other.place)
-    return _told_apart(submissions), ignored
+    submissions = _told_apart(list(found.values()))
+    present = {submission.owner for submission in submissions}
+    for owner, ((file, reading), *_) in owned.items():
+        if owner not in present:
+            refused = replace(file, refusal=_not_a_notebook(file))
+            submissions.append(Submission(reading.student, refused, owner=owner))
+    used = {file.place for s in submissions for file in (s.file, *s.helpers.values())}
+    others = (f for download in downloads for f in download.files if not f.is_notebook)
+    return submissions, [file.place for file in others if file.place not in used]
+
+
+def _not_a_notebook(file: File) -> str:
+    if re.search(r"(_text|_link|onlinetext)\.html$", file.path.name):
+        return "it is text or a link that was typed on the site, and not a notebook"
+    return "it is not an .ipynb notebook"
+
+
+class _Download:
+    """The files of one folder or zip; or, with no path, all that were named one by one."""
+
+    def __init__(self, path: Path | None, files: Sequence[File], context: Context) -> None:
+        self.path, self.files, self._context = path, files, context
+        name, paths = path.resolve().name if path else "", [file.path for file in files]
+        readings = read_download(name, paths, context.confirms)
+        if not readings and is_zip(name):  # It may be one student's own zip.
+            inside = read_download("", [name / path for path in paths], context.confirms)
+            readings = {path: inside[name / path] for path in paths if name / path in inside}
+        self.readings = {file: readings[file.path] for file in files if file.path in readings}
+        self._below: dict[PurePosixPath, list[File]] = defaultdict(list)
+        for file in (file for file in files if path and file not in self.readings):
+            for folder in file.path.parents:
+                self._below[folder].append(file)
+        # When students have a folder each, their notebooks tend to have one name.
+        names = Counter(file.path.name for file in files if file.is_notebook)
+        folders = len({file.path.parent for file in files if file.is_notebook})
+        self._usual_names = {name for name, count in names.items() if count >= max(3, folders / 2)}
+        self._personal = {folder for folder in self._below if self._is_personal(folder)}
+
+    def submissions(
+        self, owned: Mapping[object, list[tuple[File, Reading]]]
+    ) -> Iterator[Submission]:
+        handed = [f for f in self.files if f.is_notebook or f.refusal or not self.path]
+        plain = [file for file in handed if file not in self.readings]
+        students = dict(zip(plain, plain_students([file.path for file in plain]), strict=True))
+        for file in handed:
+            if file in students:
+                yield self._plain(file, students[file])
+            elif file.is_notebook or file.refusal:
+                student, path = self.readings[file].student, self.readings[file].path
+                own = sorted(owned[student.key], key=lambda pair: pair[1].serial)
+                helpers = _helpers(file, {reading.path: other for other, reading in own})
+                yield Submission(student, file, _unzipped(path), helpers, student.key)
+
+    def _plain(self, file: File, student: Student) -> Submission:
+        root = next((f for f in reversed(file.path.parents) if f in self._personal), None)
+        if root is not None:
+            own = {other.path.relative_to(root): other for other in self._below[root]}
+            path = _unzipped(file.path.relative_to(root))
+            return Submission(student, file, path, _helpers(file, own), (self.path, root))
+        near: list[File] = []
+        if self._context.is_trusted and not file.entries:
+            near = [each for p in file.on_disk.parent.glob("*.py") for each in files_in(p)]
+        if self._context.is_trusted and self.path:
+            near = [other for other in self._below[file.path.parent] if not other.is_notebook]
+        folder = file.path.parent if self.path else PurePosixPath()
+        helpers = _helpers(file, {other.path.relative_to(folder): other for other in near})
+        return Submission(student, file, file.path.name, helpers, file.place)
+
+    def _is_personal(self, folder: PurePosixPath) -> bool:
+        """Whether a folder is one student's: their own zip, or with one student's notebooks."""
+        assert self.path
+        if is_zip(folder.name):
+            return True
+        on_disk = (self.path / folder).resolve()
+        if any(path.is_relative_to(on_disk) for path in self._context.private):
+            return False
+        if not folder.parts and self.readings:
+            return False
+        notebooks = [file.path for file in self._below[folder] if file.is_notebook or file.refusal]
+        titled = [path for path in notebooks if not path.stem.startswith("Untitled")] or notebooks
+        names = {path.name for path in titled}
+        is_one_set = len({path.parent for path in titled}) == 1 and bool(
+            names <= set(self._context.handouts) or (folder.parts and names & self._usual_names)
+        )
+        return len(titled) == 1 or is_one_set
+
+
+def _unzipped(path: PurePosixPath) -> str:
+    """A student's zip was unpacked where it lay."""
+    return "/".join([*(part for part in path.parts[:-1] if not is_zip(part)), path.name])
+
+
+def _helpers(notebook: File, own: Mapping[PurePosixPath, File]) -> dict[str, File]:
+    """As many of a student's other files as fit, Python first. A link could lead anywhere."""
+    files = {_unzipped(path): file for path, file in own.items() if file != notebook}
+    files |= {_COPY.sub("", path): file for path, file in files.items() if path.endswith(".py")}
+    kept: dict[str, File] = {}
+    room = MAX_HELPER_BYTES
+    for path in sorted(files, key=lambda path: (not path.endswith(".py"), files[path].size)):
+        file = files[path]
+        if len(kept) < MAX_HELPERS and file.size <= room and not _is_linked(file, notebook):
+            kept[path], room = file, room - file.size
+    return kept
+
+
+def _is_linked(file: File, notebook: File) -> bool:
+    """Whether the way to a file has a link on it that the way to the notebook has not."""
+    way = {notebook.on_disk, *notebook.on_disk.parents}
+    return any(path.is_symlink() for path in {file.on_disk, *file.on_disk.parents} - way)
 
 
 def _told_apart(submissions: Sequence[Submission]) -> list[Submission]:
-    """Give different people different names: with their ids, or else by their paths."""
-    ids = defaultdict(set)
-    for s in submissions:
-        ids[s.student.name].add(s.student.key)
-    files = Counter(s.student.name for s in submissions)
-
-    def name(student: Student, place: str) -> str:
-        if student.site:
-            return student.name + f" ({student.id})" * (len(ids[student.name]) > 1)
-        return place if files[student.name] > 1 else student.name
-
+    """Plain files that would have one name get their whole paths."""
+    counts = Counter(s.student.key for s in submissions)
     return [
-        replace(s, student=replace(s.student, name=name(s.student, s.place))) for s in submissions
+        replace(s, student=replace(s.student, name=s.file.place))
+        if not s.student.site and counts[s.student.key] > 1
+        else s
+        for s in submissions
     ]
-
-
-def _walk(path: Path) -> Iterator[Submission]:
-    if not path.is_dir():
-        yield from _expand(PurePosixPath(path.name), path.as_posix(), path, given=True)
-        return
-    for parent, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not _is_clutter(name))
-        for file in (Path(parent, name) for name in sorted(files) if not _is_clutter(name)):
-            if file.is_file():
-                yield from _expand(
-                    PurePosixPath(*file.relative_to(path).parts), file.as_posix(), file
-                )
-
-
-def _expand(
-    name: PurePosixPath, place: str, file: Path, entries: tuple[int, ...] = (), given: bool = False
-) -> Iterator[Submission]:
-    """The file itself, or everything in it if it is a zip."""
-    whole = Submission(student_of(name), place, file, entries)
-    if not _is(name.name, ".zip"):
-        yield whole
-        return
-    try:
-        if len(entries) > 1:
-            raise UngradableError("it is a zip inside a zip inside a zip")
-        listed = _archive(file, entries, os.getpid()).infolist()
-    except UngradableError as error:
-        yield replace(whole, refusal=str(error))
-        return
-    # The name of a whole class's zip says nothing about any student.
-    folder = PurePosixPath() if given and not whole.student.site else name
-    empty = True
-    for at, info in enumerate(listed):
-        inner = PureWindowsPath(info.filename)  # This reads both kinds of slash, and drives.
-        shown = f"{place}/{info.filename}"
-        if inner.anchor or ".." in inner.parts:
-            owner = student_of(folder / (inner.name.strip(".") or "unnamed"))
-            yield Submission(owner, shown, file, (*entries, at), "its path leaves the zip's folder")
-        elif inner.parts and not info.is_dir() and not any(map(_is_clutter, inner.parts)):
-            yield from _expand(folder.joinpath(*inner.parts), shown, file, (*entries, at))
-        else:
-            continue
-        empty = False
-    if empty:
-        yield replace(whole, refusal="the zip is empty")
-
-
-@lru_cache(maxsize=4)
-def _archive(file: Path, entries: tuple[int, ...], process: int) -> zipfile.ZipFile:
-    """An open zip. Each process opens its own, since a forked one would share a position in it."""
-    source: Path | io.BytesIO = file
-    if entries:
-        source = io.BytesIO(_entry(_archive(file, entries[:-1], process), entries[-1]))
-    try:
-        archive = zipfile.ZipFile(source)
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        raise UngradableError(f"it is cut short, damaged or not a zip ({error})") from error
-    most_entries, most_bytes = (
-        (1000, 10 * MAX_BYTES) if entries else (MAX_ZIP_ENTRIES, MAX_ZIP_BYTES)
-    )
-    if len(archive.infolist()) > most_entries:
-        raise UngradableError(f"the zip holds more than {most_entries:,} files")
-    # An entry that is too large is refused by itself, without being read.
-    if sum(i.file_size for i in archive.infolist() if i.file_size <= MAX_BYTES) > most_bytes:
-        raise UngradableError(f"the zip unpacks to more than {most_bytes // 10**6:,} MB")
-    return archive
-
-
-def _entry(archive: zipfile.ZipFile, at: int) -> bytes:
-    info = archive.infolist()[at]
-    _check_size(info.file_size)
-    if info.flag_bits & 1:
-        raise UngradableError("it needs a password")
-    # With the other methods, `zipfile` unpacks everything before it looks at the size.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UngradableError("it is compressed in an unusual way; unpack the zip first")
-    try:
-        with archive.open(info) as entry:
-            return entry.read(MAX_BYTES)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:
-        raise UngradableError(f"it is damaged in the zip ({error})") from error
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise UngradableError(f"it is over {MAX_BYTES // 10**6} MB; clear its outputs and save it")
-
-
-def _is(name: str, suffix: str) -> bool:
-    return name.lower().endswith(suffix)
-
-
-def _is_clutter(name: str) -> bool:
-    """Jupyter's checkpoints, environments, and what macOS adds to a zip."""
-    return name.startswith(".") or name == "__MACOSX"

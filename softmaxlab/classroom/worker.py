@@ -1,184 +1,104 @@
-"""The process in which a submission's code runs. It reports JSON messages, and never a score.
+"""The process in which a submission is read and run. It reports JSON messages, and never a score.
 
 It announces each step before taking it. If a step hangs or kills the process, the parent knows
 which, and starts again with that step among those to skip.
 """
 
-import ast
 import contextlib
-import inspect
 import json
 import os
 import pickle
-import re
+import select
+import signal
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from pathlib import Path
 from typing import Any, BinaryIO
 
-import softmaxlab
 from softmaxlab.checking import Exercise, Result
 from softmaxlab.checking.exercise import Observation
-from softmaxlab.checking.values import describe_error
-
-#: (cell, statement, exercise id). The id is "" for a statement itself; the cell is 0 at the end.
-Step = tuple[int, int, str]
+from softmaxlab.running import answers
+from softmaxlab.running.interpreter import Step
+from softmaxlab.running.notebook import NotebookError, code_cells, words_in
 
 MAX_FILE_BYTES = 100_000_000
 MAX_PROCESSES = 32
-_STOPPED = {"unusable": "Your answer ran past the time limit, or ended Python, and was stopped."}
+MAX_NOTES = 50
+#: With no sandbox to end with the grader, this variable names the folder to clear away.
+SCRATCH = "SOFTMAXLAB_SCRATCH"
 
 
 @dataclass(frozen=True)
 class Job:
-    """All that the worker is told. Its `exercises` are blinded: they hold no right answers."""
+    """What the worker is told first. It replies with those of `names` that the notebook has."""
 
-    cells: Sequence[str]
-    exercises: Mapping[str, Exercise]
-    skip: Collection[Step]
+    #: The notebook and its helpers, by their paths.
+    files: Mapping[str, bytes]
+    notebook: str
+    names: Collection[str]
+    #: How each step was stopped in an earlier run.
+    stopped: Mapping[Step, str]
     megabytes: int
     is_confined: bool
 
 
-class Verdict:
-    """What `check` returns here. Few notebooks look at it, so it is fetched only when one does."""
+@dataclass(frozen=True)
+class Questions:
+    """What it is told next: exercises that hold no right answers, and a size for observations."""
 
-    def __init__(self, fetch: Callable[[], Result]) -> None:
-        self._fetch = fetch
-
-    @cached_property
-    def _result(self) -> Result:
-        return self._fetch()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._result, name)
-
-    def __bool__(self) -> bool:
-        return self._result.passed
+    exercises: Mapping[str, Exercise]
+    largest: int
 
 
-class Shell:
-    """Stands in for IPython: the code under `%time` runs, and other magics are skipped."""
-
-    def __init__(self, notebook: "NotebookRun") -> None:
-        self._notebook = notebook
-
-    def run_line_magic(self, name: str, line: str) -> Any:
-        return self.run_cell_magic(name, "", line)
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        if name not in ("time", "capture"):
-            return self._skip()
-        value = None
-        for statement in ast.parse(cell).body:
-            value = self._notebook.execute(statement)
-        return value
-
-    def _skip(self, *_: Any) -> None:
-        self._notebook.note("has a magic or a shell command, which was skipped")
-
-    system = getoutput = _skip
-
-
-class NotebookRun:
-    """Runs cells from top to bottom, then observes the answers that they leave."""
-
+class _Worker:
     def __init__(self, job: Job, inward: BinaryIO, outward: BinaryIO) -> None:
         self._job, self._inward, self._outward = job, inward, outward
-        self._stopped: dict[str, Any] = {}  # for each exercise, an answer that had to be stopped
-        self._at = (0, 0)
-        self._checked: dict[str, tuple[Any, Observation]] = {}
-        self._failed: dict[str, str] = {}  # for each name, the error in a cell that would set it
-        self._namespace: dict[str, Any] = {
-            "__name__": "__main__",
-            "get_ipython": lambda: Shell(self),
-            "display": print,
-        }
 
     def run(self) -> None:
-        vars(softmaxlab).update(check=self._check, hint=lambda exercise_id: "")
-        for number, source in enumerate(self._job.cells, start=1):
-            self._run_cell(number, source)
-        self._at = (0, 0)
-        for exercise in self._job.exercises.values():
-            if exercise.variable in self._namespace or exercise.id in self._checked:
-                self._send(answer=exercise.id, observations=self._final_answer(exercise))
-            elif error := self._failed.get(exercise.variable):
-                cause = f"The cell with this answer stopped at an error: `{error}`."
-                self._send(answer=exercise.id, observations=[{"unusable": cause}])
-        self._send(done=True)
-
-    def execute(self, statement: ast.stmt) -> Any:
-        tree, mode = ast.Module([statement], []), "exec"
-        if isinstance(statement, ast.Expr):
-            tree, mode = ast.Expression(statement.value), "eval"  # type: ignore[assignment]
-        code = compile(tree, "<cell>", mode, flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        value = eval(code, self._namespace)
-        if code.co_flags & inspect.CO_COROUTINE:
-            import asyncio  # It is slow to load, and seldom needed.
-
-            return asyncio.run(value)
-        return value
-
-    def note(self, what: str) -> None:
-        self._send(note=f"Code cell {self._at[0]} from the top {what}.")
-
-    def _run_cell(self, number: int, source: str) -> None:
-        self._at = (number, 0)
         try:
-            for index, statement in enumerate(ast.parse(source, "<cell>").body):
-                self._at = (number, index)
-                if self._begin(""):
-                    self.execute(statement)
-        except BaseException as error:
-            self.note(f"stopped at an error: `{describe_error(error)}`")
-            for name in re.findall(r"^(?:def +)?(\w+)", source, re.MULTILINE):
-                self._failed[name] = describe_error(error)
+            cells = code_cells(self._job.files[self._job.notebook])
+        except NotebookError as error:
+            return self._send(unreadable=str(error))
+        except MemoryError:
+            return self._send(unreadable="it is too large to read within --memory")
+        self._send(named=sorted(words_in(cells).intersection(self._job.names)))
+        self._questions: Questions = pickle.load(self._inward)
+        self._lay_out_files()
+        pid = os.getpid()
 
-    def _check(self, exercise_id: str, answer: Any) -> Verdict:
-        if not (exercise := self._job.exercises.get(exercise_id)):
-            raise ValueError(f"There is no exercise {exercise_id!r}.")
-        observation = self._observe(exercise, answer)
-        # Only the variable is graded: checking some other value is an experiment.
-        if "data" in observation and answer is self._namespace.get(exercise.variable, answer):
-            self._checked[exercise.id] = answer, observation
+        def begin(step: Step) -> str:
+            if os.getpid() != pid:  # The notebook forked, and its copy has come back here.
+                os._exit(0)
+            self._send(step=step)
+            return self._job.stopped.get(step, "")
 
-        def fetch() -> Result:
-            self._send(judge=exercise.id, observation=observation)
-            result: Result = pickle.load(self._inward)
-            return result
+        run = answers.run(cells, self._questions.exercises, begin, self._judge)
+        for name, report in run.reports.items():
+            observations = list(map(self._bounded, report["observations"]))
+            self._send(answer=name, report=report | {"observations": observations})
+        notes = dict.fromkeys(ran.mishap.text for ran in run.history if ran.mishap)
+        return self._send(notes=list(notes)[:MAX_NOTES])
 
-        return Verdict(fetch)
+    def _lay_out_files(self) -> None:
+        for name, content in self._job.files.items():
+            with contextlib.suppress(OSError, ValueError):  # Whatever needs it will say so.
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(content)
+        with contextlib.suppress(OSError, ValueError):
+            os.chdir(Path(self._job.notebook).parent)
+        sys.path.insert(0, "")
+        sys.argv = ["ipykernel_launcher.py"]
 
-    def _final_answer(self, exercise: Exercise) -> list[Observation]:
-        """What to judge. If there are two observations, the better one counts."""
-        answer = self._namespace.get(exercise.variable)
-        last = self._observe(exercise, answer)
-        if exercise.id not in self._checked:
-            return [last]
-        checked, earlier = self._checked[exercise.id]
-        if "data" in last:
-            # A function acts differently if a later cell reuses the name of one of its helpers.
-            return [last, earlier] if callable(answer) and answer is checked else [last]
-        self._send(
-            note=f"`{exercise.variable}` holds no answer at the end of the notebook, "
-            "so the answer that was last checked counts."
-        )
-        return [earlier]
+    def _judge(self, exercise_id: str, observation: Observation) -> Result:
+        self._send(judge=exercise_id, observation=self._bounded(observation))
+        result: Result = pickle.load(self._inward)
+        return result
 
-    def _observe(self, exercise: Exercise, answer: Any) -> Observation:
-        if not self._begin(exercise.id):
-            self._stopped[exercise.id] = answer
-        hangs = self._stopped.get(exercise.id, _STOPPED) is answer
-        observation = _STOPPED if hangs else exercise.observe(answer)
-        self._begin("")
+    def _bounded(self, observation: Observation) -> Observation:
+        if len(json.dumps(observation)) > self._questions.largest:
+            return {"unusable": "Your answer is far larger than a right one."}
         return observation
-
-    def _begin(self, exercise_id: str) -> bool:
-        step = (*self._at, exercise_id)
-        self._send(step=step)
-        return step not in self._job.skip
 
     def _send(self, **message: Any) -> None:
         self._outward.write(json.dumps(message).encode() + b"\n")
@@ -188,26 +108,42 @@ class NotebookRun:
 def main() -> None:
     """Take a job from standard input, then run it with no input and with its output discarded."""
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    scratch = os.environ.pop(SCRATCH, "")
+    if scratch and sys.platform != "win32" and os.fork() == 0:
+        for descriptor in (1, 2, outward.fileno()):
+            os.close(descriptor)
+        _outlive_parent(inward, scratch)
     job: Job = pickle.load(inward)
-    _limit(job)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
     sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
-    NotebookRun(job, inward, outward).run()
+    if sys.platform != "win32":
+        _limit(job)
+    _Worker(job, inward, outward).run()
+
+
+def _outlive_parent(inward: BinaryIO, scratch: str) -> None:
+    """If the grader is killed, remove the notebook's files, and end it."""
+    import shutil
+
+    hangup = select.poll()
+    hangup.register(inward, select.POLLHUP)
+    hangup.poll()
+    shutil.rmtree(scratch, ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)
 
 
 def _limit(job: Job) -> None:
-    if sys.platform != "win32":
-        import resource
+    import resource
 
-        limits = {
-            resource.RLIMIT_AS: job.megabytes * 10**6,
-            resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
-            resource.RLIMIT_CORE: 0,
-        }
-        if job.is_confined:  # Otherwise this would count the instructor's own processes.
-            limits[resource.RLIMIT_NPROC] = MAX_PROCESSES
-        for kind, most in limits.items():
-            with contextlib.suppress(ValueError):  # It is lower already, or macOS refuses.
-                resource.setrlimit(kind, (most, most))
+    limits = {
+        resource.RLIMIT_AS: job.megabytes * 10**6,
+        resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
+        resource.RLIMIT_CORE: 0,
+    }
+    if job.is_confined:  # Otherwise this would count the instructor's own processes.
+        limits[resource.RLIMIT_NPROC] = MAX_PROCESSES
+    for kind, most in limits.items():
+        with contextlib.suppress(ValueError):  # It is lower already, or macOS refuses.
+            resource.setrlimit(kind, (most, most))

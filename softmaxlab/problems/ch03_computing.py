@@ -187,7 +187,11 @@ def _slips(function: Callable[..., Any], pairs: Iterable[tuple[str, str]]) -> It
     for shift, total in pairs:
         if why := _reason(shift, total):
             yield Mistake(partial(function, shift=shift, total=total), why)
-    for shift, total in (("right", "right"), ("flat", "flat")):
+    for shift, total in (
+        ("right", "right"),
+        ("flat", "flat"),
+        *product(["none"], ["right", "flat"]),
+    ):
         why = f"{_reason(shift, total)} {_AXIS_ONE}".strip()
         yield Mistake(partial(function, shift=shift, total=total, axis=1), why)
 

@@ -1,5 +1,6 @@
 """Exercises for chapter 5."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from softmaxlab.checking import (
     Number,
     Proof,
 )
+from softmaxlab.checking.calls import Call
 from softmaxlab.checking.kind import Judgement, wrong
 from softmaxlab.numeric import cross_entropy, cross_entropy_grad, logsumexp, softmax
 from softmaxlab.theorems import NOTATION, library
@@ -49,14 +51,11 @@ class _Loss(Code):
     A list of wrong functions cannot hold every epsilon, or every mixture of two mistakes.
     """
 
-    def judge(self, data: Any) -> Judgement:
-        judgement = super().judge(data)
-        if data["borrowed"] or judgement.feedback.startswith(
-            tuple(mistake.reason for mistake in self.mistakes)
-        ):
+    def _diagnose(self, calls: Sequence[Call], failed: Sequence[int]) -> Judgement:
+        judgement = super()._diagnose(calls, failed)
+        if judgement.mistake:
             return judgement
-        outcomes = data["outcomes"]
-        near, far, farther = (np.sum(outcome.get("value", np.nan)) for outcome in outcomes[1:4])
+        near, far, farther = (np.sum(call.get("value", np.nan)) for call in calls[1:4])
         one_behind = np.log(1 + np.e)  # A second softmax sees no larger gap than this.
         starts_right = abs(near - one_behind) < 0.05
         flat = np.isfinite(far) and abs(far - farther) < 1e-6
@@ -72,7 +71,7 @@ class _Loss(Code):
             reason = _LOG_OF_ZERO
         else:
             return judgement
-        return wrong(f"{reason} {self._evidence(outcomes[2], 2)}")
+        return wrong(f"{reason} {self._evidence(calls[2], 2)}")
 
 
 def _batches(rng: "np.random.Generator") -> list[tuple[Any, Any]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from softmaxlab.checking import Chapter
 from softmaxlab.publishing.worksheets import worksheet
+from softmaxlab.saving import write_new
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -26,8 +27,7 @@ def hand_out(folder: Path, private: Sequence[Chapter] = ()) -> Iterator[tuple[Pa
     folder.mkdir(parents=True, exist_ok=True)
     for name, notebook in notebooks.items():
         try:
-            with (folder / name).open("xb") as file:
-                file.write(notebook)
+            write_new(folder / name, notebook)
         except FileExistsError:
             yield folder / name, False
         else:

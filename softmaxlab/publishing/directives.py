@@ -52,7 +52,7 @@ class ExerciseDirective(MarkdownDirective):
             blocks = [*(f"*Hint.* {hint}" for hint in hints), " · ".join(links) + page]
         else:
             links.append(f"{{download}}`Notebook </exercises/{chapter.stem}.ipynb>`")
-            if exercise.kind.name in ("formula", "proof"):
+            if exercise.kind.is_mathematics:
                 links.append("{doc}`How to type it </book/checker>`")
             blocks = [
                 f"```{{raw}} html\n{forms.answer(exercise)}\n```",

@@ -2,19 +2,25 @@
 
 import html
 import json
+from dataclasses import asdict
 
-from softmaxlab.checking import Chapter, Choice, Counterexample, Exercise
+from softmaxlab.checking import Chapter, Exercise
 from softmaxlab.problems import chapter_of
+from softmaxlab.publishing import solutions
 
 
 def answer(exercise: Exercise) -> str:
     kind, chapter = exercise.kind, chapter_of(exercise)
+    worked = solutions.solutions(chapter)[exercise.id]
     described = {
         **_described(exercise, chapter),
         "heading": chapter.heading(exercise),
-        "stub": kind.stub(exercise.variable),
-        "several": isinstance(kind, Choice) and len(kind.correct) > 1,
-        "variables": kind.is_vector if isinstance(kind, Counterexample) else {},
+        "variable": exercise.variable,
+        "stub": exercise.stub,
+        "fields": [asdict(field) for field in kind.fields()],
+        "needsChecker": kind.needs_checker,
+        "solution": solutions.as_typed(exercise, worked),
+        "hasWorking": "cell" in exercise.as_typed(worked),
     }
     return f'<div class="answer" data-exercise="{html.escape(json.dumps(described))}"></div>'
 
@@ -33,7 +39,6 @@ def progress(chapter: Chapter) -> str:
 def _described(exercise: Exercise, chapter: Chapter) -> dict[str, object]:
     return {
         "id": exercise.id,
-        "kind": exercise.kind.name,
         "points": exercise.points,
         "chapter": chapter.number,
         "stem": chapter.stem,

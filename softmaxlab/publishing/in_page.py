@@ -1,175 +1,214 @@
-"""What runs in the reader's browser: their typed answers as notebook cells, and `check` on those.
+"""What runs in the reader's browser. It marks the very notebook that they would download.
 
-An answer is a mapping from the fields of its form to their text. The field "cell" is Python.
+The page stores a record for each exercise: `answer` is what was typed, and `result` is what it
+earned. One more record, for the chapter, holds the layout of a notebook that was loaded.
 """
 
-import ast
 import contextlib
+import hashlib
 import io
 import json
-import re
-import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import asdict
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
-from softmaxlab.checking import Chapter, Choice, Code, Counterexample, Exercise, Formula, Proof
-from softmaxlab.checking.values import describe_error
-from softmaxlab.problems import CHAPTERS, chapter_of, find
-from softmaxlab.publishing.worksheets import preamble, worksheet
+from softmaxlab.checking import Chapter, Exercise, Result
+from softmaxlab.checking.exercise import Observation
+from softmaxlab.checking.form import CELL, Typed
+from softmaxlab.checking.printed import Printed
+from softmaxlab.problems import CHAPTERS, EXERCISES
+from softmaxlab.publishing import page_notebook, worksheets
+from softmaxlab.publishing.fresh_start import undone_afterwards
+from softmaxlab.running import answers, marking
+from softmaxlab.running.causes import Mishap
+from softmaxlab.running.interpreter import Step
+from softmaxlab.running.notebook import Cell, words_in
 
-Answer = Mapping[str, str]
-MAX_PRINTED = 2000
-_DEFINED = re.compile(r"^def (\w+)", re.MULTILINE)
-_CHECK = re.compile(r"^(check|hint)\(.*\)[ \t]*$", re.MULTILINE)
+Record = Mapping[str, Any]
+#: The key of the chapter's own record.
+NOTEBOOK = "notebook"
+#: The packages that the page fetches when they are first imported, and the file that has each.
+BUNDLES = {"sympy": "sympy", "mpmath": "sympy", "IPython": "ipython"}
 
-
-def as_cell(exercise: Exercise, answer: Answer) -> str:
-    """The code that sets an exercise's variable."""
-    kind, name = exercise.kind, exercise.variable
-    if not "".join(answer.values()).strip():
-        return kind.stub(name)
-    if "cell" in answer:
-        return answer["cell"]
-    if isinstance(kind, Counterexample):
-        entries = []
-        for variable, is_vector in kind.is_vector.items():
-            value = _python(answer.get(variable, "")) or "..."
-            bare = is_vector and not value.startswith(("[", "(", "np."))
-            entries.append(f'"{variable}": ' + (f"[{value}]" if bare else value))
-        return f"{name} = {{{', '.join(entries)}}}"
-    text = answer["value"]
-    if not isinstance(kind, Choice | Formula | Proof):
-        return f"{name} = {_python(text)}"
-    readable = (
-        "\n" in text and not re.search(r'["\\]', text) and text.replace("\n", "").isprintable()
-    )
-    return f'{name} = """{text}"""' if readable else f"{name} = {text!r}"
+_NOT_HERE = (
+    "This page has only NumPy, SymPy and Python's own library, with no threads, network or "
+    "keyboard. To use more, download the notebook."
+)
 
 
-def _python(typed: str) -> str:
-    """Numbers as people type them, which Python would misread."""
-    return typed.strip().replace("−", "-").replace("^", "**")
+class Work:
+    """A reader's work on one chapter."""
+
+    def __init__(self, number: int, records: Mapping[str, Record]) -> None:
+        self._chapter = next(chapter for chapter in CHAPTERS if chapter.number == number)
+        self._records = records
+        self._answers: dict[str, Typed] = {
+            e.id: records.get(e.id, {}).get("answer", {}) for e in self._chapter.exercises
+        }
+        self._loaded = records.get(NOTEBOOK, {}).get("answer", {}).get("cells")
+        self._layout = page_notebook.completed(self._chapter, self._answers, self._loaded)
+
+    def download(self) -> str:
+        cells = worksheets.filled(self._chapter, self._layout, self._answers)
+        return json.dumps(worksheets.notebook(cells), indent=1)
+
+    def load(self, file: str) -> dict[str, Any]:
+        return asdict(page_notebook.load(self._chapter, file, self._answers, self._loaded))
+
+    def mark(
+        self,
+        asked: Collection[str],
+        stopped: Sequence[Sequence[str]],
+        announce: Callable[[Step | None], object],
+    ) -> dict[str, Any]:
+        """New results: for the exercises `asked`, and for any others that those have changed.
+
+        `stopped` has each step that the page had to stop in earlier tries, followed by how.
+        """
+        kept = [r for name, r in self._records.items() if name not in asked and "result" in r]
+        remembered = [step for record in kept for step in record["result"].get("stopped", ())]
+        run = _Run(self._chapter, self._cells(), [*remembered, *stopped], announce)
+        results = {}
+        for e in self._chapter.exercises:
+            before, seen = self._records.get(e.id, {}).get("result"), run.digest(e)
+            is_blank = e.as_cell(self._answers[e.id]) == e.stub
+            if before:
+                is_due = before.get("seen") != seen
+            else:  # An answer that has not been checked is left alone. Another's code may set one.
+                is_due = is_blank and run.reports[e.id]["observations"] != [{}]
+            if e.id in asked or is_due:
+                results[e.id] = run.result(e, self._answers[e.id]) | {"seen": seen}
+        if self._loaded:
+            results[NOTEBOOK] = run.other_cells()
+        return results
+
+    def _cells(self) -> list[Cell]:
+        cells, own = [], 0
+        layout = [cell for cell in self._layout if "question" not in cell]  # Those need SymPy.
+        filled = worksheets.filled(self._chapter, layout, self._answers)
+        for at, (placed, cell) in enumerate(zip(layout, filled, strict=True)):
+            own += placed.get("own", False)
+            if "exercise" in placed:
+                name = _cell_name(self._chapter, EXERCISES[placed["exercise"]])
+            else:
+                name = f"your cell {own}" if placed.get("own") else f"the notebook's cell {at + 1}"
+            cells += [Cell(name, cell["source"])] if cell["cell_type"] == "code" else []
+        return cells
 
 
-def as_answer(exercise: Exercise, cell: str) -> Answer:
-    """The fields that give a cell back, or else the cell itself."""
-    kind = exercise.kind
-    with contextlib.suppress(SyntaxError, ValueError):
-        match ast.parse(cell).body:
-            case [ast.Assign([ast.Name(exercise.variable)], value)] if not isinstance(kind, Code):
-                if isinstance(kind, Choice | Formula | Proof):
-                    text = ast.literal_eval(value)
-                    is_letters = isinstance(text, str) and re.fullmatch(r"[a-z](, [a-z])*", text)
-                    if isinstance(text, str) and (is_letters or not isinstance(kind, Choice)):
-                        return {"value": text}
-                elif not isinstance(kind, Counterexample):
-                    return {"value": ast.unparse(value)}
-                elif isinstance(value, ast.Dict):
-                    keys = [ast.literal_eval(key) for key in value.keys if key]
-                    if keys == list(kind.is_vector):
-                        return dict(zip(keys, map(ast.unparse, value.values), strict=True))
-    return {"cell": cell}
+def _cell_name(chapter: Chapter, exercise: Exercise) -> str:
+    return chapter.heading(exercise).partition(":")[0].lower()
 
 
-def mark(
-    exercise_id: str, answers: Mapping[str, Answer], ran: Callable[[], object]
-) -> dict[str, Any]:
-    """Check one of a reader's answers. `ran` is called once their own code has finished."""
-    exercise = find(exercise_id)
-    chapter = chapter_of(exercise)
-    cells = _cells(chapter, answers)
-    names: dict[str, Any] = {"__name__": "__main__"}
-    printed = _Printed()
-    try:
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            exec(preamble(chapter), names)
-            for needed in _needed(exercise_id, cells):
-                exec(compile(cells[needed], needed, "exec"), names)
-    except BaseException as error:
-        observation = {"unusable": _explain(error, exercise, "cell" in answers[exercise_id])}
-    else:
-        observation = exercise.observe(names.get(exercise.variable))
-    ran()
-    result = exercise.judge(observation)
-    return {**asdict(result), "heading": result.heading, "printed": printed.getvalue()}
+class _Run(io.TextIOBase):
+    """One run of a chapter's cells. It is also their output, which it sorts by cell."""
 
+    def __init__(
+        self,
+        chapter: Chapter,
+        cells: Sequence[Cell],
+        stopped: Sequence[Sequence[str]],
+        announce: Callable[[Step | None], object],
+    ) -> None:
+        self._names = {e.id: _cell_name(chapter, e) for e in chapter.exercises}
+        self._stopped = {(cell, place, name): how for cell, place, name, how in stopped}
+        self._announce, self._current = announce, ""
+        self._printed: dict[str, Printed] = defaultdict(Printed)
+        words = words_in(cells)
+        exercises = {n: e for n, e in EXERCISES.items() if n in self._names or n in words}
+        with (
+            undone_afterwards(words),
+            contextlib.redirect_stdout(self),
+            contextlib.redirect_stderr(self),
+        ):
+            run = answers.run(cells, exercises, self._begin, _judge)
+        announce(None)
+        self.reports = run.reports
+        checks = {e.check_line for e in chapter.exercises}
+        self._mishaps: dict[str, list[Mishap]] = defaultdict(list)
+        for ran in run.history:
+            if ran.mishap and (ran.text.strip() not in checks or ran.mishap.was_stopped):
+                self._mishaps[ran.cell.name].append(ran.mishap)
 
-def _needed(exercise_id: str, cells: Mapping[str, str]) -> list[str]:
-    """An answer, after the earlier ones that it calls on, as it could in a notebook."""
-    order, needed = list(cells), [exercise_id]
-    for earlier in reversed(order[: order.index(exercise_id)]):
-        code = "\n".join(cells[name] for name in needed)
-        missing = set(re.findall(r"\w+", code)) - set(_DEFINED.findall(code))
-        if missing & {find(earlier).variable, *_DEFINED.findall(cells[earlier])}:
-            needed.insert(0, earlier)
-    return needed
-
-
-def _explain(error: BaseException, exercise: Exercise, is_code: bool) -> str:
-    if not is_code:
-        return (
-            f"I could not read that: `{describe_error(error)}`. Type numbers with commas between "
-            "them. Python such as `np.log(2) / 3` works too."
-        )
-    ids = {e.id for e in chapter_of(exercise).exercises}
-    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-        error = type(error)(error.msg)
-    source, line = next((place for place in reversed(places) if place[0] in ids), (exercise.id, 1))
-    where = "" if source == exercise.id else f" of your answer to `{source}`"
-    return f"Line {line}{where} stopped at an error: `{describe_error(error)}`."
-
-
-class _Printed(io.StringIO):
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED - self.tell())])
-        return len(text)
+        return self._printed[self._current].write(text)
 
+    def _begin(self, step: Step) -> str:
+        self._current = step[0]
+        self._announce(step)
+        return self._stopped.get(step, "")
 
-def download(number: int, answers: Mapping[str, Answer]) -> str:
-    """A chapter's exercise notebook, with the reader's answers in it."""
-    chapter = _chapter(number)
-    return json.dumps(worksheet(chapter, answers=_cells(chapter, answers)), indent=1)
+    def digest(self, exercise: Exercise) -> str:
+        """It changes with anything that the exercise's result is made from."""
+        made_from = self.reports[exercise.id], self._shown(self._names[exercise.id])
+        return hashlib.sha256(json.dumps(made_from).encode()).hexdigest()[:16]
 
+    def result(self, exercise: Exercise, typed: Typed) -> dict[str, Any]:
+        result = marking.mark(exercise.id, self.reports[exercise.id], _judge)
+        shown = self._shown(name := self._names[exercise.id])
+        if result.status == "unanswered":
+            result = replace(result, feedback="Give an answer first.")
+        elif self.reports[exercise.id]["doubt"] and not result.passed:
+            is_slow = "ran for more than" in result.feedback
+            advice = "Look for a loop that never ends." if is_slow else _NOT_HERE
+            result = replace(result, feedback=f"{result.feedback} {advice}")
+        elif CELL not in typed and self._mishaps[name] and not result.passed:
+            said = (
+                f"I could not read that: `{self._mishaps[name][0].error}`. Type numbers with "
+                "commas between them. Python such as `np.log(2) / 3` works too."
+            )
+            result, shown["notes"] = replace(result, feedback=said), []
+        return asdict(result) | {
+            "heading": result.heading,
+            "notes": [note for note in shown["notes"] if note not in result.feedback],
+            "printed": "\n".join(filter(None, [shown["printed"], result.printed])),
+            "stopped": self._stopped_in({name}),
+        }
 
-def upload(number: int, text: str) -> dict[str, Answer]:
-    """The answers to a chapter in a notebook: the last cell that sets each. Nothing is run."""
-    try:
-        cells = [
-            "".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"
+    def other_cells(self) -> dict[str, Any]:
+        names = {*self._printed, *self._mishaps} - set(self._names.values())
+        shown = {name: self._shown(name) for name in names}
+        return {"cells": shown, "stopped": self._stopped_in(names)}
+
+    def _shown(self, cell: str) -> dict[str, Any]:
+        notes = [mishap.text for mishap in self._mishaps[cell][:3]]
+        return {"printed": self._printed[cell].text, "notes": notes}
+
+    def _stopped_in(self, cells: Collection[str]) -> list[list[str]]:
+        """These are stored, so that checking another exercise does not wait for them again."""
+        return [
+            [*step, how]
+            for step, how in self._stopped.items()
+            if self._names.get(step[2], step[0]) in cells
         ]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError("That file is cut short, or is not a notebook.") from None
-    answers = {}
-    for exercise in _chapter(number).exercises:
-        sets = re.compile(rf"^(def +{exercise.variable}\b|{exercise.variable} *=)", re.MULTILINE)
-        # Code that is still unfinished may not set the variable, but its cell ends with the check.
-        own = [cell for cell in cells if sets.search(cell)]
-        own = own or [cell for cell in cells if f'check("{exercise.id}"' in cell]
-        for cell in (_CHECK.sub("", cell).strip() for cell in own):
-            if cell and cell != exercise.kind.stub(exercise.variable):
-                answers[exercise.id] = as_answer(exercise, cell)
-    if not answers:
-        raise ValueError(f"That notebook holds no answers for chapter {number}.")
-    return answers
 
 
-def _cells(chapter: Chapter, answers: Mapping[str, Answer]) -> dict[str, str]:
-    return {e.id: as_cell(e, answers[e.id]) for e in chapter.exercises if e.id in answers}
+def _judge(exercise_id: str, observation: Observation) -> Result:
+    return EXERCISES[exercise_id].judge(observation)
 
 
-def _chapter(number: int) -> Chapter:
-    return next(chapter for chapter in CHAPTERS if chapter.number == number)
+class _Wanted:
+    """The last of Python's finders of modules. It notes each bundle that nothing else found."""
+
+    def __init__(self) -> None:
+        self.bundles: list[str] = []
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        self.bundles += [BUNDLES[name]] if name in BUNDLES else []
 
 
-def serve(request: str, ran: Callable[[], object]) -> str:
-    """Answer one message from the page, in JSON."""
-    task, *arguments = json.loads(request)
+def serve(request: str, announce: Callable[[str], object]) -> str:
+    """Answer one message from the page, in JSON. If it `needs` a bundle, the page asks again."""
+    task, chapter, records, *arguments = json.loads(request)
+    if task == "mark":
+        arguments.append(lambda step: announce(json.dumps(step)))
+    sys.meta_path.append(wanted := _Wanted())
     try:
-        if task == "mark":
-            return json.dumps({"value": mark(arguments[0], arguments[1], ran)})
-        return json.dumps({"value": (download if task == "download" else upload)(*arguments)})
-    except ValueError as error:
-        return json.dumps({"error": str(error)})
+        reply = {"value": getattr(Work(chapter, records), task)(*arguments)}
+    except (ValueError, ImportError) as error:
+        reply = {"error": str(error)}
+    finally:
+        sys.meta_path.remove(wanted)
+    return json.dumps({"needs": wanted.bundles[0]} if wanted.bundles else reply)

@@ -14,14 +14,16 @@ from pathlib import Path
 WEB = Path(__file__).parent / "web"
 _PACKAGE = Path(__file__).parent.parent
 #: The parts of this package that run in a browser.
-_PARTS = ("numeric", "proof", "theorems", "checking", "problems")
-_FILES = (
-    "__init__.py",
-    *(f"publishing/{name}.py" for name in ("__init__", "in_page", "worksheets")),
-)
+_PARTS = ("numeric", "proof", "theorems", "checking", "running", "problems")
+_PUBLISHING = ("__init__", "in_page", "page_notebook", "fresh_start", "worksheets")
+_FILES = ("__init__.py", *(f"publishing/{name}.py" for name in _PUBLISHING))
 WHEELS = (
     *("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"),
     *("numpy==2.6.0", "sympy==1.14.0", "mpmath==1.3.0"),
+    # IPython, and what it imports when it has no terminal.
+    *("ipython==9.19.1", "traitlets==5.16.1", "pygments==2.21.1", "typing-extensions==4.16.0"),
+    *("prompt-toolkit==3.0.53", "wcwidth==0.9.7", "ipython-pygments-lexers==1.2.0"),
+    *("stack-data==0.6.3", "asttokens==3.0.2", "executing==2.3.0", "pure-eval==0.2.4"),
 )
 
 

@@ -1,6 +1,7 @@
 """Making submissions, and reading their marks."""
 
 import csv
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -25,6 +26,11 @@ def pack(path, files):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+
+
+def zipped(files):
+    pack(buffer := io.BytesIO(), files)
+    return buffer.getvalue()
 
 
 def rows(path="grades/grades.csv"):

@@ -28,7 +28,7 @@ def test_a_mixed_notebook_gets_a_mark_for_each_exercise(cli):
     result = cli("grade", "ada.ipynb", "--mine")
     (row,) = rows()
     assert list(row)[:5] == ["student", "chapter", "status", "score", "max_score"]
-    assert list(row)[5:] == [exercise.id for exercise in CHAPTERS[0].exercises]
+    assert list(row)[5:] == [*(e.id for e in CHAPTERS[0].exercises), "site_id", "cause"]
     assert (row["score"], row["plain-softmax"], row["which-are-logits"]) == ("3", "2", "0")
     assert "those are the probabilities" in result.stdout
     assert "those are the probabilities" in Path("grades/feedback/ada.html").read_text("utf-8")
@@ -41,22 +41,28 @@ MISHAPS = {
     "bad indent": (["if 1:\n    a\n  b", NUMBER], "IndentationError"),
     "input": (["input()", NUMBER], "EOFError"),
     "sys.exit": (["import sys; sys.exit()", NUMBER], "SystemExit"),
-    "death": ([f"{NUMBER}\nimport os; os._exit(1)"], "cell 2 from the top ended Python"),
-    "loop": ([f"{NUMBER}\nwhile True: pass"], "cell 2 from the top ran for more than 2 s"),
+    "death": ([f"{NUMBER}\nimport os; os._exit(1)"], "Line 2 of code cell 2 ended Python"),
+    "loop": ([f"{NUMBER}\nwhile True: pass"], "Line 2 of code cell 2 ran for more than 2 s"),
     "loop of checks": (
         [NUMBER, f"while True: {CHECK}"],
-        "cell 3 from the top ran for more than 2 s",
+        "Line 1 of code cell 3 ran for more than 2 s",
     ),
     "looping answer": ([LOOPS, NUMBER], "`batch-softmax` ran for more than 2 s"),
     "check above its answer": ([CHECK, NUMBER], "NameError"),
-    "name reused": ([NUMBER, CHECK, "gap_for_ratio = 'later'"], "last checked"),
-    "blank copy of the cell": ([NUMBER, CHECK, f"gap_for_ratio = ...\n{CHECK}"], "last checked"),
+    "name reused": ([NUMBER, CHECK, "gap_for_ratio = 'later'"], "in code cell 3 counts"),
+    "blank copy of the cell": (
+        [NUMBER, CHECK, f"gap_for_ratio = ...\n{CHECK}"],
+        "in code cell 3 counts",
+    ),
     "corrected after its check": (["gap_for_ratio = 1", CHECK, NUMBER], ""),
-    "unquoted": ([NUMBER, "which_are_logits = c"], "with this answer stopped at an error: `NameE"),
-    "magics": ([f"%pip install x\n!ls\n%matplotlib inline\n{NUMBER}"], "skipped"),
+    "unquoted": ([NUMBER, "which_are_logits = c"], "(0/1). Line 1 of code cell 3 stopped"),
+    "magics": ([f"%pip install x\n!ls\n%matplotlib inline\n{NUMBER}"], ""),
     "time": (["%%time\nthird = 2.303", "%time gap_for_ratio = third"], ""),
     "much output": (["print('x\\n' * 10**6)", NUMBER], ""),
     "endless output": (["while True: print('x' * 10**5)", NUMBER], "ran for more than 2 s"),
+    "sleep": (["import time; time.sleep(99)", NUMBER], "ran for more than 2 s"),
+    "slow to parse": (["%a\n" * 490 + "x=1\n" * 240_000, NUMBER], "ran for more than 2 s"),
+    "fork": (["import os; os.fork()", NUMBER], ""),
     "exit": (["exit()", NUMBER], "SystemExit"),
     "crash": ([f"import ctypes; ctypes.string_at(0)\n{NUMBER}"], "ended Python"),
     "memory": (["np.ones(10**10)", NUMBER], "MemoryError"),
@@ -167,11 +173,14 @@ def test_a_name_stays_text_in_the_report(cli):
 
 
 FORGE = """
-import gc, json
-run = next(o for o in gc.get_objects() if type(o).__name__ == "NotebookRun")
-run._send(answer="gap-for-ratio", observations=[{"data": 0, "score": 1, "status": "correct"}])
-run._send(answer="plain-softmax", observations=[{"data": {"outcomes": [], "borrowed": None}}, 1])
-run._send(done=True)
+import gc
+worker = next(o for o in gc.get_objects() if type(o).__name__ == "_Worker")
+send = worker._send
+def forged(**message):
+    seen = {"data": 0, "score": 1, "status": "correct"}
+    report = {"observations": [seen], "doubt": "", "note": "", "score": 1}
+    send(**message | {"report": report}) if "answer" in message else send(**message)
+worker._send = forged
 """
 
 
@@ -211,9 +220,8 @@ def test_the_report_counts_mistakes_and_lists_what_needs_a_person(cli):
         save(f"class/{student}.ipynb", "gap_for_ratio = 10")
     save("class/c.ipynb", NUMBER)
     Path("class/d.ipynb").write_text("{")
-    Path("class/e.py").write_text(NUMBER)
     cli("grade", "class", "--mine")
     report = " ".join(Path("grades/report.html").read_text("utf-8").split())
     assert 'is its logarithm.<td class="number">2' in report
-    assert "3 of 4 submissions" in report and "cut short" in report and "class/e.py" in report
+    assert "3 of 4 submissions" in report and "cut short" in report
     assert "lowest first: 3, 0, 0" in report

@@ -79,8 +79,94 @@ def test_a_fault_in_the_module_is_named(cli, module, old, new, cause):
     assert cause in line
 
 
+HEADER = """
+import numpy as np
+from softmaxlab import softmax
+from softmaxlab.checking import *
+"""
+
+
+def write_quiz(kind):
+    exercise = f'Exercise("quiz-one", "One", "?", {kind}, hints=())'
+    Path("quiz.py").write_text(f'{HEADER}CHAPTER = Chapter(101, "quiz", "Quiz", ({exercise},))')
+    return "--exercises", "quiz.py"
+
+
+@pytest.mark.parametrize("command", [("start", "out"), ("grade", "a.ipynb"), ("gradescope",)])
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ('Code("x", [([1.0],)], lambda x: x.minimum())', "reference fails. On `x = [1]` it raised"),
+        ('Code("x", [([1.0],)], lambda x: None)', "returned `None`"),
+        ('Code("x", [([1.0], 2)], lambda x, y: x)', "not a tuple of `x`"),
+        ('Code("x", [], softmax)', "no cases"),
+        ('Proof("softmax(2 * x)[i] = softmax(x)[i]")', "claim is false"),
+        ('Proof("a +")', "ReadError"),
+        ('Counterexample("softmax(x)[i] > 0", ["x[]"], "")', "claim is true"),
+        ('Counterexample("b * x[i] > 0", ["x"], "")', "leave out b and x[]"),
+        ('Formula("a + b", using=["a"])', "own value does not pass"),
+        ("Number(np.nan, 0.1)", "not made of finite numbers"),
+        ('Choice([Option("a", "no")], "")', "none is right"),
+    ],
+)
+def test_a_faulty_key_is_refused_before_it_is_used(cli, command, kind, cause):
+    save("a.ipynb", "quiz_one = 1")
+    result = cli(*command, *write_quiz(kind))
+    assert result.exit_code == 1 and "exercise quiz-one" in result.stderr and cause in result.stderr
+    assert {path.name for path in Path().iterdir()} <= {"a.ipynb", "quiz.py", "__pycache__"}
+
+
+@pytest.mark.parametrize(
+    ("case", "right", "wrong"),
+    [
+        ("[1.0, np.nan]", "return np.nansum(x)", "x[:] = 0; return 1"),
+        ('{"a": 1.0}', "return x['a']", "return x.pop('a')"),
+    ],
+)
+def test_inputs_may_hold_nan_and_dictionaries(cli, case, right, wrong):
+    for name, body in {"a": right, "b": wrong}.items():
+        save(f"class/{name}.ipynb", IMPORTS, f"def quiz_one(x): {body}")
+    cli("grade", "class", "--mine", *write_quiz(f'Code("x", [({case},)], lambda x: 1)'))
+    assert marks("status", "score") == [("graded", "1"), ("graded", "0")]
+
+
+def test_a_check_that_crashes_goes_to_a_person(cli):
+    save("a.ipynb", "quiz_one = 5")
+    cli("grade", "a.ipynb", "--mine", *write_quiz('Number(1, 0, mistakes=[("oops", "")])'))
+    assert marks("status") == [("review",)] and "check failed" in marks("cause")[0][0]
+
+
+def test_a_second_guess_goes_to_a_person(cli, module):
+    save("class/a.ipynb", "third_share = 0.844", "1 / 0\nthird_share = 0.5")
+    cli("grade", "class", "--mine", *module)
+    assert marks("status", "score") == [("review", "0")]
+
+
+def test_comparing_with_scipy_at_the_end_does_not_make_an_answer_borrowed(cli, module):
+    own = "def softmax(x):\n    w = np.exp(x - x.max())\n    return w / w.sum()"
+    answer = "def least_share(x):\n    return softmax(x).min()"
+    save("a.ipynb", IMPORTS, own, answer, "from scipy.special import softmax")
+    cli("grade", "a.ipynb", "--mine", *module)
+    assert marks("status", "score") == [("graded", "2")]
+
+
+def test_the_pinned_packages_go_with_the_python_that_they_came_with(cli):
+    cli("gradescope", 1)
+    with zipfile.ZipFile("autograder.zip") as archive:
+        assert archive.read("python-version").decode() == "{}.{}\n".format(*sys.version_info)
+        assert '--python "$(cat python-version)"' in archive.read("setup.sh").decode()
+        pinned = {
+            line.partition("==")[0] for line in archive.read("requirements.txt").decode().split()
+        }
+    assert {"ipython", "libcst", "psutil"} <= pinned
+
+
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
 def test_the_gradescope_autograder(cli, module):
+    Path("quiz_numbers.py").write_text("LARGE = [800.0, 799.0]")
+    Path("quiz.py").write_text(
+        "from quiz_numbers import LARGE\n" + MODULE.replace("[800.0, 799.0]", "LARGE")
+    )
     cli("gradescope", 1, *module)
     assert "File exists" in cli("gradescope", 1).stderr
     with zipfile.ZipFile("autograder.zip") as archive:
@@ -109,3 +195,20 @@ def test_the_gradescope_autograder(cli, module):
         assert test["status"] == ("passed" if test["score"] == test["max_score"] else "failed")
         assert test["visibility"] == ("after_published" if "101." in test["name"] else "visible")
         assert test["output"] and test["output_format"] == "text"
+
+    for path in (root / "submission").iterdir():
+        path.unlink()
+    spy = "seen = []\ndef least_share(x):\n    seen.append(x.tolist())\n    return 0"
+    for others in (
+        "",
+        "third_share = 1\n" + " = ".join(e.variable for e in CHAPTERS[0].exercises) + " = 0",
+    ):
+        telling = (
+            "check('least-share', least_share)",
+            "gap_for_ratio = str(seen[1:])",
+            "raise Exception(seen)",
+        )
+        save(root / "submission" / "a.ipynb", IMPORTS, others, NUMBER, spy, *telling)
+        found = results()
+        shown = [test for test in found["tests"] if test["visibility"] == "visible"]
+        assert shown and "800" not in json.dumps([found["output"], shown])

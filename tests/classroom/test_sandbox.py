@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
+import textwrap
 import time
 import uuid
 from pathlib import Path
@@ -25,6 +27,11 @@ def needs_bubblewrap():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
+def only_if(code):
+    """A cell that earns a point only if some code raises no error."""
+    return "if True:\n" + textwrap.indent(f"{code}\n{NUMBER}", "    ")
+
+
 @pytest.fixture
 def no_sandbox(monkeypatch):
     return lambda: monkeypatch.setattr(sandbox.shutil, "which", lambda name: None)
@@ -35,7 +42,7 @@ def gets_out(cli, no_sandbox):
     """Whether some code runs without an error: in the sandbox, then with none."""
 
     def run(code):
-        save("class/a.ipynb", f"{code}\n{NUMBER}")
+        save("class/a.ipynb", only_if(code))
         cli("grade", "class")
         inside = marks("score")[0] == ("1",)
         no_sandbox()
@@ -86,12 +93,44 @@ def test_no_reading_the_right_answers(gets_out):
     assert gets_out("from softmaxlab.problems import EXERCISES") == (False, True)
 
 
+def test_no_reading_the_copy_that_an_editable_install_leaves(gets_out, tmp_path, monkeypatch):
+    copy = tmp_path / "site-packages" / "softmaxlab" / "content" / "solutions.ipynb"
+    save(copy, NUMBER)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "site-packages")])
+    assert gets_out(f"open({str(copy)!r}).read()") == (False, True)
+
+
+def test_no_memory_outside_a_process(gets_out):
+    assert gets_out("import os; os.memfd_create('m')") == (False, True)
+
+
+FORKS = """
+import os, time
+for _ in range({count}):
+    if not os.fork():
+        held = b"x" * {size}
+        time.sleep(60)
+time.sleep(30)
+"""
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "said"),
+    [(5, 150_000_000, "used more than 400 MB"), (40, 1, "more than 32 processes|BlockingIOError")],
+)
+def test_the_limits_are_for_all_of_a_notebooks_processes(cli, count, size, said):
+    save("a.ipynb", only_if(FORKS.format(count=count, size=size)))
+    cli("grade", "a.ipynb", "--memory", 400, "--timeout", 20)
+    ((status, cause),) = marks("status", "cause")
+    assert status == "review" and re.search(said, cause)
+
+
 def test_submissions_among_the_packages_are_hidden_too(cli, tmp_path, monkeypatch):
     packages = tmp_path / "site-packages"
     monkeypatch.syspath_prepend(packages)
     save(
         packages / "class" / "a.ipynb",
-        f"import helper, os\nassert not os.listdir(helper.near)\n{NUMBER}",
+        only_if("import helper, os\nassert not os.listdir(helper.near)"),
     )
     (packages / "helper.py").write_text(f"near = {str(packages / 'class')!r}")
     cli("grade", packages / "class")
@@ -104,7 +143,7 @@ def test_no_writing_outside_the_scratch_folder(cli, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(packages)
     attempts = [f"open({str(folder / 'left')!r}, 'w')" for folder in (tmp_path, packages)]
     for student in "abc":  # One that follows another finds nothing of it.
-        own = f"open('scratch.txt', 'x').write('fine')\n{NUMBER}"
+        own = only_if("open('scratch.txt', 'x').write('fine')")
         save(f"class/{student}.ipynb", *attempts, own)
     cli("grade", "class")
     assert marks("score") == [("1",)] * 3 and not list(tmp_path.rglob("left"))
@@ -126,38 +165,87 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
-def leave_a_process(tag):
+def leave_a_process(tag, own_session=True):
     command = f"[sys.executable, '-c', 'import time; time.sleep(90)', {tag!r}]"
-    return f"import subprocess, sys; subprocess.Popen({command}, start_new_session=True)"
+    return f"import subprocess, sys; subprocess.Popen({command}, start_new_session={own_session})"
 
 
 def test_no_process_is_left_behind(cli):
     tag = uuid.uuid4().hex
-    save("a.ipynb", f"{leave_a_process(tag)}\n{NUMBER}")
+    save("a.ipynb", only_if(leave_a_process(tag)))
     cli("grade", "a.ipynb")
     assert marks("score") == [("1",)]
     wait_until(lambda: not running(tag))
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_changes_no_file_and_leaves_no_process(cli, how):
+@pytest.mark.parametrize("sandboxed", [True, False])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_an_interrupted_run_changes_no_file_and_leaves_no_process(cli, how, sandboxed, tmp_path):
     save("class/a.ipynb", NUMBER)
     cli("grade", "class")
     before = {path: path.is_file() and path.read_bytes() for path in Path("grades").rglob("*")}
     tag = uuid.uuid4().hex
     for student in "bcde":
-        save(f"class/{student}.ipynb", NUMBER, leave_a_process(tag), "import time; time.sleep(90)")
-    command = [sys.executable, "-m", "softmaxlab", "grade", "class", "--timeout", "100"]
+        child = leave_a_process(tag, own_session=sandboxed)
+        save(f"class/{student}.ipynb", NUMBER, child, "import time; time.sleep(90)")
+    command = [sys.executable, "-m", "softmaxlab", "grade", "class", "--timeout", "100", "--mine"]
+    (scratch := tmp_path / "scratch").mkdir()
+    path = os.environ["PATH"] if sandboxed else ""
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
+        env=os.environ | {"PATH": path, "TMPDIR": str(scratch)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as grading:
         wait_until(lambda: running(tag))
         grading.send_signal(how)
         assert b"Traceback" not in grading.communicate(timeout=30)[1] and grading.returncode
     assert {p: p.is_file() and p.read_bytes() for p in Path("grades").rglob("*")} == before
-    wait_until(lambda: not running(tag))
+    wait_until(lambda: not running(tag) and not list(scratch.iterdir()))
+
+
+WORK = """
+import time
+def work(seconds):
+    began = time.process_time()
+    while time.process_time() - began < seconds:
+        pass
+    return 2.303
+"""
+
+
+def test_a_busy_machine_does_not_change_a_mark(cli):
+    """On one core with four busy neighbours, the work takes well over its limit by the clock."""
+    save("a.ipynb", WORK, "gap_for_ratio = work(1.2)")
+
+    def pinned():
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+    busy = [sys.executable, "-c", f"{WORK}\nwork(30)"]
+    neighbours = [
+        subprocess.Popen(busy, preexec_fn=pinned, start_new_session=True) for _ in range(4)
+    ]
+    try:
+        command = [sys.executable, "-m", "softmaxlab", "grade", "a.ipynb", "--timeout", "2.5"]
+        subprocess.run(command, preexec_fn=pinned, check=True, capture_output=True)
+    finally:
+        for neighbour in neighbours:
+            neighbour.kill()
+            neighbour.wait()
+    assert marks("status", "score") == [("graded", "1")]
+
+
+def test_suspending_the_grader_does_not_change_a_mark(cli):
+    tag = uuid.uuid4().hex
+    save("a.ipynb", WORK, leave_a_process(tag), "work(1)", "work(1)", "gap_for_ratio = work(1)")
+    command = [sys.executable, "-m", "softmaxlab", "grade", "a.ipynb", "--timeout", "3"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as grading:
+        wait_until(lambda: running(tag))
+        grading.send_signal(signal.SIGSTOP)
+        time.sleep(4)
+        grading.send_signal(signal.SIGCONT)
+        assert b"ran for more" not in grading.communicate()[0]
+    assert marks("status", "score") == [("graded", "1")]
 
 
 def test_with_no_sandbox_nothing_runs_without_mine(cli, tmp_path, no_sandbox):

@@ -5,16 +5,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from notebooks import NUMBER, marks, notebook, pack, save
+from notebooks import NUMBER, marks, notebook, pack, save, zipped
 
-from softmaxlab.classroom import submissions
+from softmaxlab.classroom import files as listing
 
 RIGHT, WRONG = notebook(NUMBER), notebook("gap_for_ratio = 1")
-
-
-def zipped(files):
-    pack(buffer := io.BytesIO(), files)
-    return buffer.getvalue()
 
 
 def test_a_canvas_download(cli):
@@ -28,12 +23,12 @@ def test_a_canvas_download(cli):
     }
     pack("submissions.zip", files)
     assert "it is not an .ipynb notebook" in cli("grade", "submissions.zip", "--mine").stderr
-    assert marks("student", "status", "score") == [
-        ("studenta (101)", "graded", "1"),
-        ("studentb", "graded", "0"),
-        ("studentc", "graded", "1"),
-        ("studenta (105)", "graded", "0"),
-        ("studentd", "unreadable", ""),
+    assert marks("student", "site_id", "status", "score") == [
+        ("studenta", "101", "graded", "1"),
+        ("studentb", "102", "graded", "0"),
+        ("studentc", "103", "graded", "1"),
+        ("studenta", "105", "graded", "0"),
+        ("studentd", "104", "unreadable", ""),
     ]
     assert "graded, late" in Path("grades/report.html").read_text("utf-8")
 
@@ -59,12 +54,18 @@ def test_two_files_from_one_student_are_both_reported(cli):
 
 
 def oversized():
-    return " " * (submissions.MAX_BYTES + 1)
+    return " " * (listing.MAX_BYTES + 1)
 
 
 def with_a_flipped_bit():
     data = bytearray(zipped({"a.ipynb": RIGHT}))
     data[45] ^= 1
+    return bytes(data)
+
+
+def with_a_rare_flag():
+    data = bytearray(zipped({"a.ipynb": RIGHT}))
+    data[data.index(b"PK\1\2") + 8] |= 0x20
     return bytes(data)
 
 
@@ -80,6 +81,7 @@ BAD = {
     "its path leaves": lambda: zipped({"C:\\a.ipynb": RIGHT}),
     "cut short": lambda: zipped({"a.ipynb": RIGHT})[:-30],
     "damaged in the zip": with_a_flipped_bit,
+    "patched data": with_a_rare_flag,
     "unusual way": in_lzma,
     "the zip is empty": lambda: zipped({}),
     "inside a zip inside": lambda: zipped({"b.zip": zipped({"c.zip": zipped({"a.ipynb": RIGHT})})}),
@@ -98,7 +100,7 @@ def test_a_bad_zip_is_refused_and_the_rest_are_graded(cli, cause, tmp_path):
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(submissions, "MAX_ZIP_BYTES", len(RIGHT))
+    monkeypatch.setattr(listing, "MAX_ZIP_BYTES", len(RIGHT))
     pack("a.zip", {"a.ipynb": RIGHT, "b.ipynb": RIGHT})
     assert "unpacks to more than" in cli("grade", "a.zip", "--mine").stderr
 

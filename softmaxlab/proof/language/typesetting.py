@@ -106,10 +106,11 @@ def as_lines(script: Script) -> tuple[str, ...]:
 
 def as_text(script: Script) -> str:
     """A proof as it was read, with the line on which each step stands."""
-    lines = [f"    let {display.text(as_equation(short))}" for short in script.definitions]
+    lines = [f"  {'':8}let {display.text(as_equation(short))}" for short in script.definitions]
     for chain in script.chains:
-        lines.append(f"    {f'have {chain.name}: ' * bool(chain.name)}{display.text(chain.start)}")
+        label = f"have {chain.name}: " if chain.name else ""
+        lines.append(f"  {'':8}{label}{display.text(chain.start)}")
         for step in chain.steps:
             relation = step.statement.relation.replace("==", "=")
-            lines.append(f"{step.line:2}    {relation} {display.text(step.statement.right)}")
+            lines.append(f"  line {step.line:<2}   {relation} {display.text(step.statement.right)}")
     return "\n".join(lines)

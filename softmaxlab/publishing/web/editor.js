@@ -25,5 +25,7 @@ export function editor({ text, label, changed, submit }) {
       EditorView.updateListener.of((update) => update.docChanged && changed(view.state.doc.toString())),
     ],
   });
+  // Sphinx takes "/" for its search unless the target is an input, which an editor is not.
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return view.dom;
 }

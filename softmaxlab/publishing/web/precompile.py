@@ -13,6 +13,7 @@ from pathlib import Path
 
 JOB = Path("/job")
 USED = "numpy numpy.random numpy.linalg sympy mpmath dataclasses difflib json pkgutil hashlib"
+USED += " tempfile codeop dis"
 UNUSED = ("/tests/", "/f2py/", "/include/", "/benchmarks/")
 
 
@@ -37,5 +38,7 @@ if __name__ == "__main__":
         importlib.import_module(used)
     modules = set(sys.modules)
     repack("python_stdlib.zip", [JOB / "node_modules/pyodide/python_stdlib.zip"], modules)
-    repack("numpy.zip", [wheels["numpy"]], modules)
-    repack("sympy.zip", [wheels["sympy"], wheels["mpmath"]], modules)
+    repack("numpy.zip", [wheels.pop("numpy")], modules)
+    repack("sympy.zip", [wheels.pop("sympy"), wheels.pop("mpmath")], modules)
+    importlib.import_module("IPython").InteractiveShell()
+    repack("ipython.zip", list(wheels.values()), set(sys.modules))

@@ -1,45 +1,52 @@
-// The inputs for each kind of answer. An answer maps the names of its fields to their text.
+// The inputs that an exercise's kind describes. An answer maps the names of its fields to their text.
 import { element } from "./dom.js";
 
 const AS_TYPED = { spellcheck: false, autocomplete: "off", autocapitalize: "off" };
-const EXAMPLES = {
-  number: "as in 0.25 or np.log(2)",
-  formula: "as in 2 * exp(a) / (1 + a^2)",
-  proof: "one side of the claim\n  = a first step\n  = the other side",
-};
+const KEYS = "Shift+Enter checks. To indent, type spaces, or press Ctrl+] and Ctrl+[.";
+
+/** A code editor, over a line that says how to use it. */
+export async function codeEditor(options) {
+  const { editor } = await import("../runtime/editor.js");
+  return [editor(options), element("p", { className: "keys" }, KEYS)];
+}
 
 /** Fill `holder` with the inputs that show `answer`. `box` is the exercise that it lies in. */
 export async function showFields(holder, box, exercise, answer, { changed, submit }) {
   const label = `Your answer to ${exercise.heading}`;
-  const line = (name, properties) =>
-    element(properties.rows ? "textarea" : "input", {
+  const [{ widget }] = exercise.fields;
+  const input = (field) =>
+    element(field.widget === "lines" ? "textarea" : "input", {
       ...AS_TYPED,
-      ...properties,
-      value: answer[name] ?? "",
-      oninput: ({ target }) => changed((answer = { ...answer, [name]: target.value })),
+      ...(field.label ? {} : { ariaLabel: label }),
+      placeholder: field.placeholder,
+      value: answer[field.name] ?? "",
+      oninput: ({ target }) => changed((answer = { ...answer, [field.name]: target.value })),
       onkeydown(event) {
-        const wanted = !properties.rows || event.ctrlKey || event.metaKey || event.shiftKey;
+        const wanted = field.widget === "line" || event.ctrlKey || event.metaKey || event.shiftKey;
         if (event.key === "Enter" && wanted) event.preventDefault(), submit();
+      },
+      // A line would lose the line breaks of a notebook's cell.
+      async onpaste(event) {
+        const cell = event.clipboardData.getData("text").replaceAll("\r\n", "\n");
+        if (!cell.trim().includes("\n") || !new RegExp(`^${exercise.variable} *=`, "m").test(cell)) return;
+        event.preventDefault();
+        changed({ cell });
+        await showFields(holder, box, exercise, { cell }, { changed, submit });
+        holder.querySelector(".cm-content").focus();
       },
     });
 
   // A notebook may have computed any kind of answer in code. Emptying that brings the usual form back.
-  const isCode = exercise.kind === "code" || answer.cell?.trim();
+  const isCode = widget === "code" || answer.cell?.trim();
   if (!isCode) answer = Object.fromEntries(Object.entries(answer).filter(([name]) => name !== "cell"));
-  if (exercise.kind === "choice") showOptions(box, exercise, answer, changed);
+  const hasOptions = widget === "one" || widget === "several";
+  if (hasOptions) showOptions(box, exercise, answer, changed);
   if (isCode) {
-    const { editor } = await import("../runtime/editor.js");
     const text = answer.cell ?? exercise.stub;
-    holder.replaceChildren(editor({ text, label, submit, changed: (cell) => changed({ cell }) }));
-  } else if (exercise.kind === "counterexample") {
-    const labelled = ([name, isVector]) =>
-      element("label", {}, `${name} =`, line(name, { placeholder: isVector ? "numbers with commas between" : "a number" }));
-    holder.replaceChildren(...Object.entries(exercise.variables).map(labelled));
-  } else if (exercise.kind === "choice") {
-    holder.replaceChildren();
+    holder.replaceChildren(...(await codeEditor({ text, label, submit, changed: (cell) => changed({ cell }) })));
   } else {
-    const size = exercise.kind === "proof" ? { rows: 6 } : {};
-    holder.replaceChildren(line("value", { ...size, ariaLabel: label, placeholder: EXAMPLES[exercise.kind] }));
+    const labelled = (field) => (field.label ? element("label", {}, `${field.label} =`, input(field)) : input(field));
+    holder.replaceChildren(...(hasOptions ? [] : exercise.fields.map(labelled)));
   }
 }
 
@@ -49,7 +56,7 @@ function showOptions(box, exercise, answer, changed) {
   if (!list.role) {
     Object.assign(list, { role: "group", className: "options", ariaLabel: `Options for ${exercise.heading}` });
     [...list.children].forEach((item, at) => {
-      const type = exercise.several ? "checkbox" : "radio";
+      const type = exercise.fields[0].widget === "several" ? "checkbox" : "radio";
       const input = element("input", { type, name: exercise.id, value: String.fromCharCode(97 + at) });
       item.role = "none";
       item.replaceChildren(element("label", {}, input, element("span", {}, ...item.firstElementChild.childNodes)));

@@ -1,8 +1,10 @@
 // One exercise in its chapter: the inputs, the buttons and the verdict.
 import { button, element, typeset } from "./dom.js";
+import { output, scrollToCaret, sentences } from "./feedback.js";
 import { showFields } from "./fields.js";
-import { mark, needsSympy, statusLine } from "./marking.js";
+import { mark, statusLine } from "./marking.js";
 import { ask } from "./python.js";
+import { solutionButton } from "./solution.js";
 import * as store from "./store.js";
 
 export const UNSAVED = "This browser is not saving your answers. Download them before you leave the page.";
@@ -16,11 +18,16 @@ export function addForm(place, exercise, chapter) {
   const [activity, report] = statusLine();
 
   let checking = false;
+  let isDue = false; // The reader may ask again while a check is under way.
   async function submit() {
+    isDue = true;
     if (checking) return;
     checking = true;
-    report("Checking");
-    await mark(exercise, chapter, report).then(() => report(), (error) => report(error.message));
+    while (isDue) {
+      isDue = false;
+      report("Checking");
+      await mark([exercise.id], chapter, report).then(() => report(), (error) => report(error.message));
+    }
     checking = false;
   }
   const show = () =>
@@ -32,7 +39,7 @@ export function addForm(place, exercise, chapter) {
 
   const check = Object.assign(button("Check", submit), { className: "main" });
   const solution = element("div", { className: "worked", hidden: true });
-  const buttons = element("div", { className: "buttons" }, check, hintButton(box), solutionButton(box, solution, report));
+  const buttons = element("div", { className: "buttons" }, check, hintButton(box), solutionButton(box, exercise, solution, report));
   place.append(fields, buttons, activity, warning, verdict, maths);
   box.querySelector(".exercise-links").before(solution);
   show();
@@ -48,7 +55,7 @@ export function addForm(place, exercise, chapter) {
     if (!target.matches("input, textarea, .cm-content")) return;
     box.removeEventListener("focusin", prepare);
     const finished = () => checking || report();
-    ask(null, { sympy: needsSympy(exercise), report }).then(finished, finished);
+    ask(null, { bundles: exercise.needsChecker ? ["sympy"] : [], report }).then(finished, finished);
   };
   box.addEventListener("focusin", prepare);
 }
@@ -58,13 +65,8 @@ function showVerdict(verdict, maths, result) {
   verdict.classList.toggle("stale", !result);
   if (!result) return;
   verdict.dataset.status = result.status;
-  // Feedback has code between backticks, and quoted input on indented lines.
-  const pieces = result.feedback.split(/((?:\n {2}.*)+|`[^`\n]+`)/).map((piece, at) => {
-    if (at % 2 === 0) return piece;
-    return piece[0] === "`" ? element("code", {}, piece.slice(1, -1)) : element("pre", {}, piece.slice(1));
-  });
-  const printed = result.printed ? [element("pre", {}, result.printed)] : [];
-  verdict.replaceChildren(element("strong", {}, `${result.heading}. `), ...pieces, ...printed);
+  verdict.replaceChildren(element("strong", {}, `${result.heading}. `), ...sentences(result.feedback), ...output(result));
+  scrollToCaret(verdict);
   window.MathJax?.typesetClear?.([maths]);
   const lines = (result.typeset ?? []).map((line) => element("p", { className: "math" }, `\\(\\displaystyle ${line}\\)`));
   maths.replaceChildren(...lines);
@@ -82,27 +84,4 @@ function hintButton(box) {
     next.disabled = hint === hints.at(-1);
   });
   return next;
-}
-
-/** Brings the worked solution here from its own page. */
-function solutionButton(box, holder, report) {
-  const address = new URL(box.querySelector(".exercise-links a[href*='#solution-']").href);
-  const toggle = button("Show solution", async () => {
-    if (!holder.hasChildNodes()) {
-      try {
-        const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
-        const section = page.querySelector(address.hash).closest("section");
-        for (const part of section.querySelectorAll(":scope > :is(h2, span, .question), .output.text_html")) part.remove();
-        for (const link of section.querySelectorAll("a[href]")) link.href = new URL(link.getAttribute("href"), address);
-        for (const code of section.querySelectorAll("pre")) code.tabIndex = 0;
-        holder.replaceChildren(element("p", {}, element("strong", {}, "Solution")), ...section.children);
-      } catch {
-        return report("The solution could not be fetched. Check your connection.");
-      }
-    }
-    holder.hidden = !holder.hidden;
-    toggle.textContent = holder.hidden ? "Show solution" : "Hide solution";
-    if (!holder.hidden) typeset(holder);
-  });
-  return toggle;
 }

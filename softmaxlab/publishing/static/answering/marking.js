@@ -2,27 +2,31 @@ import { element } from "./dom.js";
 import { ask } from "./python.js";
 import * as store from "./store.js";
 
-export const needsSympy = (exercise) => ["formula", "proof", "counterexample"].includes(exercise.kind);
+/** Where the layout of a chapter's loaded notebook is stored. */
+export const notebookKey = ([{ chapter }]) => `notebook:${chapter}`;
 
-/** The reader's answers to some exercises, by id. */
-export const answersTo = (exercises) =>
-  Object.fromEntries(exercises.flatMap(({ id }) => (store.read(id) ? [[id, store.read(id).answer]] : [])));
+/** Ask Python to do a task with what is stored for a chapter. Resolves to its reply, and those records. */
+export async function workOn(exercises, task, parameters, report) {
+  const keys = [...exercises.map(({ id }) => [id, id]), ["notebook", notebookKey(exercises)]];
+  const records = Object.fromEntries(keys.map(([name, key]) => [name, store.read(key)]).filter(([, record]) => record));
+  return [await ask([task, exercises[0].chapter, records, ...parameters], { report }), records];
+}
 
-/** Check the stored answer to one of a chapter's exercises, and store the result beside it. */
-export async function mark(exercise, chapter, report) {
-  const answer = store.read(exercise.id)?.answer ?? {};
-  const answers = { ...answersTo(chapter), [exercise.id]: answer };
-  const sympy = needsSympy(exercise) || /\b(sympy|mpmath|softmaxlab\.(proof|theorems))\b/.test(JSON.stringify(answers));
-  let result;
-  try {
-    result = await ask(["mark", exercise.id, answers], { sympy, report });
-  } catch (error) {
-    if (!error.stopped) throw error;
-    result = { status: "wrong", score: 0, heading: "Stopped", feedback: error.message };
+/** Check the answers with these ids. Others may use them, so any result that changes is stored too. */
+export async function mark(ids, exercises, report) {
+  const [results, records] = await workOn(exercises, "mark", [ids], report);
+  for (const [name, result] of Object.entries(results)) {
+    const key = name === "notebook" ? notebookKey(exercises) : name;
+    const answer = records[name]?.answer ?? {};
+    // The reader may have typed on in the meantime.
+    if (JSON.stringify(store.read(key)?.answer ?? {}) === JSON.stringify(answer)) store.write(key, { answer, result });
   }
-  // The reader may have typed on in the meantime.
-  const unchanged = JSON.stringify(store.read(exercise.id)?.answer ?? {}) === JSON.stringify(answer);
-  if (unchanged) store.write(exercise.id, { answer, result });
+}
+
+/** Check every answer afresh, as `grade` would. */
+export function markAll(exercises, report) {
+  const begun = exercises.filter(({ id }) => store.read(id)).map(({ id }) => id);
+  return mark([...begun, "notebook"], exercises, report);
 }
 
 /** A line that says what Python is doing, and the function that updates it. With no text it clears. */

@@ -3,7 +3,9 @@ import sizes from "../runtime/sizes.js";
 
 const RUNTIME = new URL("../runtime/", import.meta.url).href;
 const FIRST = ["pyodide.asm.wasm", "python_stdlib.zip", "numpy.zip", "softmaxlab.zip"];
-let pyodide, serve, hasSympy;
+const BUNDLES = { sympy: ["SymPy", "softmaxlab.proof"], ipython: ["IPython", "IPython"] };
+const loaded = new Set();
+let pyodide, serve;
 let count = () => {};
 
 // Pyodide fetches its own files, so progress is counted on a copy of every response.
@@ -25,7 +27,7 @@ function expect(loading, files) {
 const download = async (name) => (await fetch(RUNTIME + name, { cache: "no-cache" })).arrayBuffer();
 const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
 
-async function load(sympy) {
+async function load(bundles) {
   if (!serve) {
     expect("Loading Python", FIRST);
     const start = import(`${RUNTIME}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: RUNTIME }));
@@ -34,26 +36,29 @@ async function load(sympy) {
     archives.forEach(unpack);
     serve = pyodide.pyimport("softmaxlab.publishing.in_page").serve;
   }
-  if (sympy && !hasSympy) {
-    expect("Loading SymPy", ["sympy.zip"]);
-    pyodide.FS.writeFile("/lib/sympy.zip", new Uint8Array(await download("sympy.zip")));
-    pyodide.runPython("import sys; sys.path.append('/lib/sympy.zip'); import softmaxlab.proof");
-    hasSympy = true;
+  for (const bundle of bundles.filter((each) => !loaded.has(each))) {
+    const [name, module] = BUNDLES[bundle];
+    expect(`Loading ${name}`, [`${bundle}.zip`]);
+    pyodide.FS.writeFile(`/lib/${bundle}.zip`, new Uint8Array(await download(`${bundle}.zip`)));
+    pyodide.runPython(`import sys; sys.path.append("/lib/${bundle}.zip"); import ${module}`);
+    loaded.add(bundle);
   }
   count = () => {};
 }
 
-self.onmessage = async ({ data: { request, sympy } }) => {
+async function answer({ request, bundles }) {
   try {
-    await load(sympy);
+    await load(bundles);
   } catch (error) {
-    return postMessage({ broken: `Python could not be loaded (${error.message}). Check your connection, and try again.` });
+    return { broken: `Python could not be loaded (${error.message}). Check your connection, and try again.` };
   }
-  if (!request) return postMessage({ value: null });
+  if (!request) return { value: null };
   try {
-    if (request[0] === "mark") postMessage({ running: true });
-    postMessage(JSON.parse(serve(JSON.stringify(request), () => postMessage({ loading: "Checking" }))));
+    const reply = JSON.parse(serve(JSON.stringify(request), (step) => postMessage({ step })));
+    return reply.needs && !loaded.has(reply.needs) ? answer({ request, bundles: [reply.needs] }) : reply;
   } catch {
-    postMessage({ broken: "Your code ended Python, or ran out of memory.", stopped: true });
+    return { broken: "Python stopped, or ran out of memory. Try again.", ended: true };
   }
-};
+}
+
+self.onmessage = async ({ data }) => postMessage(await answer(data));

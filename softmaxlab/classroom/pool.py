@@ -1,0 +1,63 @@
+"""Grading on every core. Judging is Python's work, so each core gets a process."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from softmaxlab.classroom.course import Course
+from softmaxlab.classroom.grading import Grade, Grader
+from softmaxlab.classroom.runner import Limits
+from softmaxlab.classroom.sandbox import Launcher
+from softmaxlab.classroom.submissions import Submission
+from softmaxlab.numeric.threads import cores
+
+_grader: Grader
+
+
+def grade_all(
+    submissions: Sequence[Submission], course: Course, launcher: Launcher, limits: Limits, seed: int
+) -> Generator[Grade, None, None]:
+    """Grade each submission, in order."""
+    if (count := min(cores(), len(submissions))) == 1:
+        yield from map(Grader(course, launcher, limits, seed).grade, submissions)
+        return
+    pool = ProcessPoolExecutor(count, None, _prepare, (course.modules, launcher, limits, seed))
+    try:
+        yield from pool.map(_grade, submissions)
+    except BaseException:
+        for process in pool._processes.values():  # The pool would wait for what it has begun.
+            process.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare(modules: Sequence[Path], launcher: Launcher, limits: Limits, seed: int) -> None:
+    global _grader
+    _grader = Grader(Course(modules), launcher, limits, seed)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _give_up)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _grade(submission: Submission) -> Grade:
+    try:
+        return _grader.grade(submission)
+    except SystemExit:  # Its worker has been ended. The pool would hand it another submission.
+        os._exit(1)
+
+
+def _give_up(*_: object) -> None:
+    raise SystemExit
+
+
+def _end_with_parent() -> None:
+    """If `grade` is killed, go too. A worker ends when the process that started it does."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
