@@ -4,12 +4,15 @@ import contextlib
 import os
 import pickle
 import queue
+import secrets
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 
 from softmaxlab.classroom.sandbox import Launcher
 
@@ -78,8 +81,9 @@ class Pipes:
 
 @contextlib.contextmanager
 def started(launcher: Launcher, longest: int) -> Iterator[Pipes]:
-    with contextlib.ExitStack() as stack:
-        scratch = "/"  # The sandbox makes its own, in memory.
-        if not launcher.is_sandboxed:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        yield stack.enter_context(contextlib.closing(Pipes(launcher.start(scratch), longest)))
+    scratch = Path(tempfile.gettempdir(), f"softmaxlab-{secrets.token_hex(8)}")
+    try:
+        with contextlib.closing(Pipes(launcher.start(str(scratch)), longest)) as pipes:
+            yield pipes
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

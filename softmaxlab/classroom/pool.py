@@ -30,7 +30,7 @@ def grade_all(
         yield from pool.map(_grade, submissions)
     except BaseException:
         for process in pool._processes.values():  # The pool would wait for what it has begun.
-            process.terminate()
+            process.kill()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
@@ -40,19 +40,11 @@ def _prepare(modules: Sequence[Path], launcher: Launcher, limits: Limits, seed: 
     global _grader
     _grader = Grader(Course(modules), launcher, limits, seed)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _give_up)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _grade(submission: Submission) -> Grade:
-    try:
-        return _grader.grade(submission)
-    except SystemExit:  # Its worker has been ended. The pool would hand it another submission.
-        os._exit(1)
-
-
-def _give_up(*_: object) -> None:
-    raise SystemExit
+    return _grader.grade(submission)
 
 
 def _end_with_parent() -> None:

@@ -49,6 +49,7 @@ class Launcher:
         return bool(self.prefix or self.user)
 
     def start(self, scratch: str, program: str = _START) -> "subprocess.Popen[bytes]":
+        """`scratch` is a folder for it to make, if there is no sandbox to give it one."""
         home, environment = "/tmp" if self.prefix else scratch, dict(os.environ)
         if self.is_confined:  # The instructor's environment may hold secrets.
             environment = {"HOME": home, "TMPDIR": home, "PATH": os.defpath, "LANG": "C.UTF-8"}
@@ -56,8 +57,6 @@ class Launcher:
         environment |= {**_SETTINGS, "PATH": programs, "IPYTHONDIR": str(Path(home, ".ipython"))}
         if not self.is_sandboxed:
             environment[SCRATCH] = scratch
-        if self.user:
-            os.chown(scratch, self.user, self.user)
         with contextlib.ExitStack() as stack:
             passed = [stack.enter_context(_piped(seccomp.program()))] if self.prefix else []
             prefix = [*self.prefix, "--seccomp", str(passed[0])] if passed else []
@@ -66,7 +65,7 @@ class Launcher:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                cwd=scratch,
+                cwd=PACKAGE.anchor,
                 env=environment,
                 pass_fds=passed,
                 start_new_session=True,
@@ -121,7 +120,7 @@ def bubblewrap(private: Sequence[Path]) -> Launcher:
             command += ["--ro-bind", os.devnull, name]
     launcher = Launcher([*command, "--remount-ro", "/dev", "--remount-ro", "/"])
 
-    with launcher.start("/", "pass") as trial:
+    with launcher.start("", "pass") as trial:
         complaint = trial.communicate()[1].decode(errors="replace").strip()
     if trial.returncode:
         raise NoSandboxError(

@@ -25,7 +25,7 @@ from softmaxlab.running.notebook import NotebookError, code_cells, words_in
 MAX_FILE_BYTES = 100_000_000
 MAX_PROCESSES = 32
 MAX_NOTES = 50
-#: With no sandbox to end with the grader, this variable names the folder to clear away.
+#: With no sandbox to end with the grader, this variable names a folder to make and work in.
 SCRATCH = "SOFTMAXLAB_SCRATCH"
 
 
@@ -108,11 +108,14 @@ class _Worker:
 def main() -> None:
     """Take a job from standard input, then run it with no input and with its output discarded."""
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    scratch = os.environ.pop(SCRATCH, "")
-    if scratch and sys.platform != "win32" and os.fork() == 0:
-        for descriptor in (1, 2, outward.fileno()):
-            os.close(descriptor)
-        _outlive_parent(inward, scratch)
+    if scratch := os.environ.pop(SCRATCH, ""):
+        Path(scratch).mkdir(0o700)
+        os.chdir(scratch)
+        worker = os.getpid()
+        if sys.platform != "win32" and os.fork() == 0:
+            for descriptor in (1, 2, outward.fileno()):
+                os.close(descriptor)
+            _outlive_grader(inward, worker, scratch)
     job: Job = pickle.load(inward)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
@@ -123,13 +126,15 @@ def main() -> None:
     _Worker(job, inward, outward).run()
 
 
-def _outlive_parent(inward: BinaryIO, scratch: str) -> None:
-    """If the grader is killed, remove the notebook's files, and end it."""
+def _outlive_grader(inward: BinaryIO, worker: int, scratch: str) -> None:
+    """If the grader is killed, end the worker, remove its files, and end what it started."""
     import shutil
 
     hangup = select.poll()
     hangup.register(inward, select.POLLHUP)
     hangup.poll()
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(worker, signal.SIGKILL)
     shutil.rmtree(scratch, ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
 
