@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -27,13 +28,16 @@ def grade_all(
         return
     pool = ProcessPoolExecutor(count, None, _prepare, (course.modules, launcher, limits, seed))
     try:
-        yield from pool.map(_grade, submissions)
+        # `map` would cancel what is waiting, and the pool trips over that when a process dies.
+        waiting = deque(pool.submit(_grade, submission) for submission in submissions)
+        while waiting:
+            yield waiting.popleft().result()
     except BaseException:
         for process in pool._processes.values():  # The pool would wait for what it has begun.
             process.kill()
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
 
 
 def _prepare(modules: Sequence[Path], launcher: Launcher, limits: Limits, seed: int) -> None:
