@@ -23,7 +23,7 @@ SIMPLE = [e for e in CHAPTER.exercises if e.kind.name in ("code", "number")]
 peak_megabytes = 0
 
 
-def class_of(size: int, exercises: Sequence[Exercise]) -> list[Work]:
+def class_of(size: int, exercises: Sequence[Exercise], magic: str = "") -> list[Work]:
     """Students whose answers all differ in their text, and of which about a fifth are wrong."""
     rng, right = random.Random(size), solutions(CHAPTER)
 
@@ -38,7 +38,7 @@ def class_of(size: int, exercises: Sequence[Exercise]) -> list[Work]:
         wrong = f"{name} = " + "lambda *a: " * (e.kind.name == "code") + str(100 + luck)
         return wrong if luck < 0.2 else f"{right[e.id]}\n{own.get(e.kind.name, '')}"
 
-    first = "import numpy as np\nfrom softmaxlab import softmax"
+    first = f"{magic}import numpy as np\nfrom softmaxlab import softmax"
     return [[first, *map(answer, exercises)] for _ in range(size)]
 
 
@@ -72,11 +72,12 @@ def timed(run: Run) -> tuple[float, int]:
 def compare(scratch: Path, size: int = 100) -> None:
     print("| exercises | softmaxlab, s | times nbgrader's throughput | times otter-grader's |")
     print("|---" * 4 + "|")
-    for label, exercises in [
-        ("code and numbers", SIMPLE),
-        ("the whole chapter", CHAPTER.exercises),
+    for label, exercises, magic in [
+        ("code and numbers", SIMPLE, ""),
+        ("the whole chapter", CHAPTER.exercises, ""),
+        ("code and numbers, with a magic", SIMPLE, "%time pass\n"),
     ]:
-        students = class_of(size, exercises)
+        students = class_of(size, exercises, magic)
         (took, right), *others = (
             timed(setup(scratch / label / setup.__name__, exercises, students))
             for setup in (ours, other_graders.nbgrader, other_graders.otter)

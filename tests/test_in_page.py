@@ -137,7 +137,7 @@ def test_each_solution_earns_full_marks_in_the_form_that_the_page_shows(chapter)
         (PLAIN, f"{SOFTMAX}\nprint(plain_softmax([1, None]))"),
         (
             BATCH,
-            "# Like plain_softmax\ndef batch_softmax(x): return [np.exp(r) / np.exp(r).sum() for r in x]",
+            "# Like plain_softmax\n" + SOFTMAX.replace("plain", "batch")[:-1] + "1)[:, None]",
         ),
     ],
 )
@@ -204,7 +204,7 @@ def test_what_one_check_does_to_python_is_gone_by_the_next(harm):
 
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"cells": [1]}'])
 def test_a_file_that_is_no_notebook_gets_its_cause(text):
-    with pytest.raises(ValueError, match="cannot be loaded: (the file|it) is"):
+    with pytest.raises(ValueError, match=r"cannot be loaded: (the file|it) is"):
         Page().load(text)
 
 

@@ -108,8 +108,9 @@ def add_roster(book: Gradebook, path: Path) -> None:
 
 def _add_records(book: Gradebook, key: str, records: Sequence[Mapping[str, str]]) -> None:
     known = Roster(book.site, book.people)
+    by_id = key == "canvas_user_id"
     for record in records:
-        if person := known.person(record[key].strip(), by_id=key == "canvas_user_id"):
+        if person := known.person(_canvas_id(record[key]) if by_id else record[key], by_id):
             person.github = record.get("github_username", "").strip()
             person.teams.append(record.get("group_name", ""))
 
@@ -140,10 +141,15 @@ def _canvas(rows: list[Row], column: str | None) -> Gradebook | None:
     at = _chosen(rows[0], titles, column)
     people = []
     for row in (row for row in rows[1:] if row[id_at].strip()):
-        if not (number := re.fullmatch(r"(\d+)([.,]0+)?", row[id_at].strip())):
-            raise ClassroomError(f"the ID {row[id_at]!r} is not a whole number; export it again")
-        people.append(Person(row, number[1], " ".join(row[:id_at]).strip(), row[id_at:section]))
+        name = " ".join(row[:id_at]).strip()
+        people.append(Person(row, _canvas_id(row[id_at]), name, row[id_at:section]))
     return Gradebook(CANVAS, rows, people, at, points[at].strip())
+
+
+def _canvas_id(cell: str) -> str:
+    if not (number := re.fullmatch(r"(\d+)([.,]0+)?", cell.strip())):
+        raise ClassroomError(f"the ID {cell!r} is not a whole number; export it again")
+    return number[1]
 
 
 def _titled(rows: list[Row], column: str | None) -> Gradebook | None:

@@ -33,12 +33,8 @@ class Mark:
     answers: dict[str, Answer]
     #: What a person should look at, if anything.
     concern: str
-
-    @property
-    def is_blank(self) -> bool:
-        """Whether it is a scratch notebook, or a handout with nothing filled in."""
-        statuses = {answer.status for answer in self.answers.values()}
-        return self.status == "no-answers" or statuses == {"unanswered"}
+    #: Whether it is a scratch notebook that earns nothing, or a handout with nothing filled in.
+    is_blank: bool
 
 
 def mark_of(grade: Grade, page: str) -> Mark:
@@ -46,6 +42,8 @@ def mark_of(grade: Grade, page: str) -> Mark:
     for result in (result for result in grade.results if result.status == "undecided"):
         undecided[textwrap.shorten(result.feedback, 200)].append(result.exercise_id)
     causes = " ".join(f"{', '.join(names)}: {why}" for why, names in undecided.items())
+    is_scratch = "Untitled" in grade.submission.path and grade.score == 0 and not undecided
+    is_untouched = {result.status for result in grade.results} == {"unanswered"}
     return Mark(
         grade.submission.student,
         grade.submission.owner,
@@ -60,6 +58,7 @@ def mark_of(grade: Grade, page: str) -> Mark:
             for r in grade.results
         },
         causes.replace("`", "") or grade.cause,
+        is_scratch or is_untouched or grade.status == "no-answers",
     )
 
 

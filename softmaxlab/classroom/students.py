@@ -3,8 +3,8 @@
 One name can be read in several ways, so the site is settled from the whole download.
 """
 
-import math
 import itertools
+import math
 import re
 import statistics
 from collections import Counter, defaultdict

@@ -71,7 +71,7 @@ class Interpreter:
     def _parse_and_run(self, source: str) -> Mishap | None:
         """Returns what kept the cell from being parsed."""
         if self._shell:
-            self._shell.run_cell(source, store_history=True)
+            self._shell.run_cell(source, store_history=True)  # type: ignore[no-untyped-call]
             mishap, self._shown = self._shown, None
             return mishap
         try:

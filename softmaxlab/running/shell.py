@@ -75,7 +75,7 @@ class ZMQInteractiveShell(InteractiveShell):
             line = _once(magic_name, line)
         else:  # IPython would run the cell in one piece, and lose all that follows a failure.
             cell = f"get_ipython().run_cell({cell!r}) and None"
-        return super().run_cell_magic(magic_name, line, cell)
+        return super().run_cell_magic(magic_name, line, cell)  # type: ignore[no-untyped-call]
 
 
 def _once(magic_name: str, line: str) -> str:

@@ -25,7 +25,7 @@ IDS = (DIV, HAND, PLAIN, SCALE, GAP, RAISE, LONE, PROOF, LIKELY, COUNTS, CENTRE,
     "which-are-logits",
     "batch-softmax",
 )
-POINTS = dict(zip(IDS, (1, 1, 2, 1, 1, 2, 2, 3, 1, 1, 2, 1, 2)))
+POINTS = dict(zip(IDS, (1, 1, 2, 1, 1, 2, 2, 3, 1, 1, 2, 1, 2), strict=True))
 NB = "01-scores.ipynb"
 SETUP = "import numpy as np\n\nimport softmaxlab\nfrom softmaxlab import check, hint"
 

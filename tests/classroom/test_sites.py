@@ -32,11 +32,11 @@ BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,Lab Points Grade <Nu
 #5,#ann,Ash,Ann,,#
 #6,#bo,Bö,Bo,,#
 #1234,#cy,Cedar,Cy,,#
-"""  # noqa: E501
+"""
 GROUPS = """name,canvas_user_id,login_id,sections,group_name
 "Ash, Ann",101,ann,A,Team_12
 "Bö, Bo",102,bo_b,A,
-"Cedar, Cy",12,cy,A,Team_12
+"Cedar, Cy",12.0,cy,A,Team_12
 """
 GITHUB = '"identifier","github_username","github_id","name"\n"ann","cy",1,""\n"Bo Bö","b-b",2,""\n'
 WHEN = "attempt_2027-01-04-10-00-00"
@@ -160,6 +160,7 @@ def test_files_that_may_be_someone_elses_stay_behind_unless_all_is_mine(cli):
 def test_a_scratch_notebook_or_a_blank_handout_does_not_hold_back_a_mark(cli):
     blank = notebook("gap_for_ratio = ...")
     files = {"w.ipynb": ONE, "Untitled.ipynb": notebook("print(1)"), "01-scores.ipynb": blank}
+    files["Untitled1.ipynb"] = notebook("gap_for_ratio = 1")
     pack("all.zip", {f"a_1_90{at}_{name}": files[name] for at, name in enumerate(files)})
     assert cli("grade", "all.zip", "--mine").exit_code == 0
     assert marks("status", "score") == [("graded", "1")]
