@@ -57,7 +57,7 @@ BUGS = [
     ("running/marking", 'if report["doubt"] and', "if False and", "tests/classroom/test_causes.py"),
     ("running/causes", "pending += self._uses.get(name, ())", "pass", "tests/classroom/test_causes.py"),
     ("classroom/filling", "score * book.maximum / (worth or 1)", "score", "tests/classroom/test_gradebook.py"),
-    ("classroom/roster", "if len(people) != 1:", "if not people:", "tests/classroom/test_gradebook.py"),
+    ("classroom/roster", "if len(people) > 1:", "if False:", "tests/classroom/test_gradebook.py"),
     ("classroom/roster", "holders if _is_named(person, student)", "holders", "tests/classroom/test_sites.py"),
     ("classroom/reports", "[=+@-]", "[=]", "tests/classroom/test_grade.py"),
     ("classroom/marks", "counts[c] > 1", "counts[c] > 2", "tests/classroom/test_submissions.py"),

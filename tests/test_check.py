@@ -48,6 +48,12 @@ def test_a_library_function_that_is_named_and_never_called_is_not_borrowed():
     assert check("plain-softmax", lambda x: with_lists(x) if len(x) else TOOLS["softmax"](x)).passed
 
 
+def test_a_task_may_be_a_ufuncs_and_pythons_own_functions_are_not_borrowed():
+    kind = Code("a, b", [(1.0, 2.0)], max, task_of=["max", "maximum"])
+    assert kind.observe(lambda a, b: np.maximum(a, b))["borrowed"] == "maximum"
+    assert kind.observe(lambda a, b: max(a, b))["borrowed"] is None
+
+
 def test_what_an_answer_prints_is_shown_for_the_input_that_is_quoted():
     result = check("batch-softmax", lambda x: print(x.shape, "<b>") or np.exp(x))
     assert result.printed == "(2, 2) <b>" and "(2, 2) &lt;b&gt;" in result._repr_html_()

@@ -192,12 +192,14 @@ def test_changing_an_answer_changes_the_marks_of_those_that_use_it():
         "import builtins; builtins.abs = None",
         "np.seterr(all='raise')",
         "np.extra = 1",
+        "import mpmath; mpmath.mp.dps = 1",
     ],
 )
 def test_what_one_check_does_to_python_is_gone_by_the_next(harm):
     page = Page()
     page.check(PLAIN, harm)
     tidy = "assert not hasattr(np, 'extra') and abs(1) and np.geterr()['over'] == 'warn'"
+    tidy += " and __import__('mpmath').mp.dps == 15"
     result = page.check(PLAIN, f"{tidy}\n{SOFTMAX}")
     assert (result["status"], result["notes"]) == ("correct", [])
 

@@ -38,7 +38,7 @@ class Watch:
             if frame.f_code.co_name in self._names and _is_library(frame):
                 self._found(frame.f_code.co_name, frame.f_back)
         elif event == "c_call":
-            if called.__name__ in self._names:  # PyTorch's functions are compiled.
+            if called.__name__ in self._names and _package(called) in _LIBRARIES:
                 self._found(called.__name__, frame)
         elif event == "return" and frame.f_code not in self._searched:
             self._searched.add(frame.f_code)
@@ -48,8 +48,9 @@ class Watch:
                     self._found(ufunc.__name__, frame)
 
     def _named_ufuncs(self) -> list[np.ufunc]:
-        special = getattr(sys.modules.get("scipy.special"), "__dict__", {})
-        return [special[name] for name in self._names if isinstance(special.get(name), np.ufunc)]
+        modules = [vars(np), getattr(sys.modules.get("scipy.special"), "__dict__", {})]
+        named = (module.get(name) for module in modules for name in self._names)
+        return [function for function in named if isinstance(function, np.ufunc)]
 
     def _found(self, name: str, caller: FrameType | None) -> None:
         """It does not count if it is only how another library function does its own work."""
@@ -64,6 +65,11 @@ class Watch:
 
 def _module(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
+
+
+def _package(compiled: Any) -> str:
+    """Where a compiled function comes from, such as PyTorch's, or a method of its tensors."""
+    return str(compiled.__module__ or type(compiled.__self__).__module__).partition(".")[0]
 
 
 def _is_library(frame: FrameType) -> bool:

@@ -60,8 +60,14 @@ def _call(function: Callable[..., Any], case: Case) -> Call:
 
 
 def _same(used: Any, given: Any) -> bool:
+    """Whether an array, or a container at any depth, is as it was."""
+    if isinstance(used, np.ndarray):
+        return np.array_equal(used, given, equal_nan=used.dtype.kind == "f")
+    if type(used) is not type(given):
+        return False
     if isinstance(given, dict):
         return used.keys() == given.keys() and all(_same(used[k], given[k]) for k in given)
-    if isinstance(given, tuple):
-        return all(map(_same, used, given))
-    return np.array_equal(used, given, equal_nan=np.asarray(used).dtype.kind == "f")
+    if isinstance(given, list | tuple):
+        return len(used) == len(given) and all(map(_same, used, given))
+    # A copy of any other object need not be equal to it, and nor is NaN.
+    return not isinstance(given, int | float | str | set) or used == given or given != given

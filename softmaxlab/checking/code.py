@@ -20,7 +20,7 @@ from softmaxlab.checking.kind import (
     right,
     wrong,
 )
-from softmaxlab.checking.values import SHOWN, Floats, digits_apart, quote, show
+from softmaxlab.checking.values import SHOWN, Floats, as_floats, digits_apart, quote, show
 
 RELATIVE_TOLERANCE = 1e-9
 #: NumPy's integers have 32 bits in a browser. The product of two this large overflows them.
@@ -76,7 +76,7 @@ class Code(Kind):
         if not self._public:
             raise FaultyKeyError("it has no cases")
         for at, (case, call) in enumerate(zip(self._public, self._expected, strict=False)):
-            if not isinstance(case, tuple | list) or len(case) != len(self._names):
+            if len(case) > len(self._names) and "*" not in self.parameters:
                 raise FaultyKeyError(f"case {at + 1} is not a tuple of `{self.parameters}`")
             if "value" not in call:
                 raise FaultyKeyError(f"its reference fails. {self._evidence(call, at)}")
@@ -166,16 +166,25 @@ class Code(Kind):
         known = set(map(fingerprint, self._public))
         drawn = self.cases(np.random.default_rng([self.seed, 1]))
         fresh = [case for case in drawn if fingerprint(case) not in known]
-        tried = zip(fresh, call_on_each(self.reference, fresh), strict=True)
+        tried = zip(fresh, call_on_each(self._key, fresh), strict=True)
         return [*self._public, *(case for case, call in tried if "value" in call)]
 
     @cached_property
     def _expected(self) -> list[Call]:
-        return [call | {"changed": False} for call in call_on_each(self.reference, self._cases)]
+        return [call | {"changed": False} for call in call_on_each(self._key, self._cases)]
+
+    def _key(self, *arguments: Any) -> Any:
+        """The reference. A NaN that its own arithmetic makes, as in inf / inf, is an error."""
+        invalid: list[object] = []
+        with np.errstate(invalid="call", call=lambda *error: invalid.append(error)):
+            returned = self.reference(*arguments)
+        if invalid and (values := as_floats(returned)) is not None and np.isnan(values).any():
+            raise FloatingPointError("the result is NaN; look for an overflow, or 0 / 0")
+        return returned
 
     @property
     def _names(self) -> list[str]:
-        return [name.strip() for name in self.parameters.split(",") if name.strip()]
+        return [re.split("[:=]", name)[0].strip() for name in self.parameters.split(",")]
 
     def _passes(self, call: Call, at: int) -> bool:
         if "value" not in self._expected[at]:
@@ -195,7 +204,7 @@ class Code(Kind):
         return np.isclose(got, expected, rtol=RELATIVE_TOLERANCE, atol=self.floor, equal_nan=True)
 
     def _evidence(self, call: Call, at: int) -> str:
-        arguments = zip(self._names, self._cases[at], strict=True)
+        arguments = zip(self._names, self._cases[at], strict=False)
         on = "On " + " and ".join(f"`{name} = {show(value, 8)}`" for name, value in arguments)
         if "error" in call:
             where = f", at {call['line']}" if call["line"] else ""

@@ -59,7 +59,7 @@ def grade_class(options: Options, progress: Progress) -> Graded:
     )
     found, ignored = submissions.collect(options.paths, context)
     launcher = _launcher([*options.paths, *files, Path.cwd()], options.mine)
-    output = Output(options.out, bool(book), options.seed)
+    output = Output(options.out, options.gradebook, options.seed)
 
     grades = grade_all(
         found, exercises, launcher, Limits(options.timeout, options.memory), output.seed

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import softmaxlab
 from softmaxlab.checking import Chapter, Exercise
-from softmaxlab.checking.kind import FaultyKeyError
+from softmaxlab.checking.kind import FaultyKeyError, Kind
 from softmaxlab.checking.values import describe_error
 from softmaxlab.classroom.errors import ClassroomError
 from softmaxlab.problems import CHAPTERS
@@ -87,8 +87,12 @@ def _load(path: Path) -> Chapter:
         chapter = runpy.run_path(str(path)).get("CHAPTER")
     except Exception as error:
         raise ClassroomError(f"{_place(path, error)}: {describe_error(error)}") from error
-    if not isinstance(chapter, Chapter) or not chapter.exercises:
-        raise ClassroomError(f"{path} must set CHAPTER to a Chapter with at least one exercise")
+    exercises = chapter.exercises if isinstance(chapter, Chapter) else ()
+    is_listed = isinstance(exercises, Sequence) and all(isinstance(e, Exercise) for e in exercises)
+    if not (isinstance(chapter, Chapter) and exercises and is_listed):
+        raise ClassroomError(
+            f"{path} must set CHAPTER to a Chapter with a tuple of exercises, as in (first,)"
+        )
     return chapter
 
 
@@ -98,6 +102,8 @@ def _fault(path: Path, exercise: Exercise) -> str:
             raise FaultyKeyError(f"it is worth {exercise.points} points")
         if isinstance(exercise.hints, str):
             raise FaultyKeyError('its hints must be a tuple, as in ("One hint.",)')
+        if not isinstance(exercise.kind, Kind):
+            raise FaultyKeyError("its key must be a kind of answer, as in Number(0.84, 0.01)")
         exercise.kind.verify()
         exercise.kind.instructions(exercise.variable)
         pickle.dumps(exercise.blinded())

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from softmaxlab.checking import Chapter
 from softmaxlab.classroom.course import Course
@@ -60,16 +59,14 @@ def fill(
     counted = {e.id for chapter in filled.chapters for e in chapter.exercises}
     worth = sum(chapter.points for chapter in filled.chapters)
     decimal_mark, count, waiting = book.decimal_mark, 0, []
-    for person in book.people:
-        own = by_person.get(person, [])
+    for person in (person for person in book.people if person in by_person):
+        own = by_person[person]
         relevant = [m for m in own if not m.chapters or set(m.chapters) & set(numbers)]
         score = round(sum(a.score for m in own for e, a in m.answers.items() if e in counted), 2)
         entry = round(score * book.maximum / (worth or 1), 2)
         ours = entered.setdefault(f"{book.title} / {person.id} / {person.name}", [])
         before = person.row[book.column].strip()
-        if not own:
-            filled.absent.append(person.name)
-        elif any(mark.concern for mark in relevant):
+        if any(mark.concern for mark in relevant):
             waiting.append(person.name)
         elif doubt := _doubt(own, relevant, numbers) or _kept(book, person, entry, ours):
             filled.actions.append(f"Not filled in for {person.name}: {doubt}.")
@@ -94,20 +91,18 @@ def fill(
 
 def _matched(book: Gradebook, marks: Marks, filled: Filled) -> dict[Person, list[Mark]]:
     by_person: dict[Person, list[Mark]] = defaultdict(list)
-    unmatched = defaultdict(list)
+    unmatched, possible = defaultdict(list), set()
     for own in marks.of_each_student():
         try:
             for person in book.roster.owners(own[0].student):
                 by_person[person] += own
         except NoMatchError as why:
-            unmatched[str(why)].append(own[0].place)
-    for cause, places in unmatched.items():
-        filled.actions.append(f"No row fits {places[0]}{_others(places[1:])}: {cause}.")
+            unmatched[str(why)].append(own[0].student.name)
+            possible.update(why.candidates)
+    for cause, names in unmatched.items():
+        filled.actions.append(f"Not filled in for the work of {'; '.join(names)}: {cause}.")
+    filled.absent = [p.name for p in book.people if p not in by_person and p not in possible]
     return by_person
-
-
-def _others(places: Sequence[str]) -> str:
-    return f" (nor {'; '.join(PurePath(place).name for place in places)})" if places else ""
 
 
 def _assignment(book: Gradebook, course: Course, handed: list[list[Mark]]) -> Sequence[Chapter]:

@@ -21,6 +21,12 @@ _TITLES = {
     BLACKBOARD: r"(?P<title>.+?) \[total pts: (?P<most>[\d.,]+)( score)?\] ?\|(?P<id>\d+)",
     BRIGHTSPACE: r"(?P<title>.+?) points grade <numeric maxpoints:(?P<most>[\d.,]+).*>",
 }
+#: The column that names a student in each kind of roster, and the one that says more of them.
+_ROSTERS = {
+    "canvas_user_id": "group_name",
+    "identifier": "github_username",
+    "roster_identifier": "github_username",
+}
 _LOGINS = ("username", "student id", "orgdefinedid", "email")
 
 
@@ -82,7 +88,10 @@ def read(path: Path, column: str | None, out_of: float | None = None) -> Gradebo
         for rows, dialect in tables.readings(path):
             if book := _canvas(rows, column) or _titled(rows, column) or _moodle(rows, column):
                 book.dialect = dialect
-                book.maximum = out_of or book.maximum  # A bad one is refused before any grading.
+                if out_of and not as_number(book.most):
+                    book.maximum = out_of
+                if book.maximum != (out_of or book.maximum):  # This refuses a bad one too.
+                    raise ClassroomError(f"it says that {book.title} is out of {book.most}")
                 return book
         raise ClassroomError(
             "it has neither the Student, ID and Section columns of a Canvas gradebook, nor the "
@@ -95,14 +104,14 @@ def add_roster(book: Gradebook, path: Path) -> None:
     """Learn groups from a Canvas group set's roster, or logins from GitHub Classroom's."""
     with tables.naming(path):
         for rows, _ in tables.readings(path):
-            for key in ("canvas_user_id", "identifier", "roster_identifier"):
-                if found := tables.from_header(rows, key):
+            for key, other in _ROSTERS.items():
+                if found := tables.from_header(rows, key, other):
                     header = folded(found[0])
                     records = [dict(zip(header, row, strict=True)) for row in found[1:]]
                     return _add_records(book, key, records)
         raise ClassroomError(
-            "it has neither the canvas_user_id column of a Canvas group set's roster, nor the "
-            "identifier column of GitHub Classroom's"
+            "it has neither the canvas_user_id and group_name columns of a Canvas group set's "
+            "roster, nor the identifier and github_username columns of GitHub Classroom's"
         )
 
 

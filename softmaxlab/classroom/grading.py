@@ -62,11 +62,12 @@ class Grader:
         except Exception as error:  # A fault of ours must not cost the rest of the class.
             return Grade(submission, "crashed", cause=f"grading failed: {describe_error(error)}")
         chapters = self._chapters(run.named)
-        results = [self._result(e.id, run) for chapter in chapters for e in chapter.exercises]
+        counted = [e.id for chapter in chapters for e in chapter.exercises]
+        results = [self._result(name, run) for name in counted]
         strays = [
             f"`{self._exercises[name].variable}` belongs to another chapter, and is not counted."
-            for name in list(run.answers)
-            if self._result(name, run).status != "unanswered"
+            for name in run.answers
+            if name not in counted and self._result(name, run).status != "unanswered"
         ]
         status = "review" if any(result.status == "undecided" for result in results) else "graded"
         numbers = tuple(chapter.number for chapter in chapters)
@@ -74,7 +75,7 @@ class Grader:
 
     def _result(self, name: str, run: Run) -> Result:
         try:
-            report = json.loads(run.answers.pop(name))["report"]
+            report = json.loads(run.answers[name])["report"]
             result = marking.mark(name, report, self._judge, name in self._course.private_ids)
         except Exception as error:
             return self._failed(name, error)

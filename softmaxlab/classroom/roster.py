@@ -22,7 +22,11 @@ class Person:
 
 
 class NoMatchError(Exception):
-    """The message says why a submission fits no row."""
+    """The message says why a submission fits no row. It may belong to one of `candidates`."""
+
+    def __init__(self, why: str, candidates: Iterable[Person] = ()) -> None:
+        super().__init__(why)
+        self.candidates = list(candidates)
 
 
 class Roster:
@@ -74,9 +78,7 @@ class Roster:
         names = [student.name, *student.aliases]
         found = _among(self._by_name, names)
         if not student.site:
-            found = found | _among(self._by_login, names) or _among(
-                self._by_name, _runs(student.name)
-            )
+            found |= _among(self._by_login, names)
         return _only(found)
 
     def _by_site(self, student: Student) -> list[Person]:
@@ -92,7 +94,7 @@ class Roster:
         advice = "If it is a group's, give the group set's roster with --roster"
         if self._site == MOODLE:
             advice = "Download the worksheet of the same assignment"
-        raise NoMatchError(f"the id {student.id} is that of {holders[0].name}. {advice}")
+        raise NoMatchError(f"the id {student.id} is that of {holders[0].name}. {advice}", holders)
 
     def _team_key(self, name: str) -> str:
         """Canvas runs the words of a name together. Elsewhere, team 1-1 is not team 11."""
@@ -104,8 +106,11 @@ def _among(index: dict[str, list[Person]], names: Iterable[str]) -> set[Person]:
 
 
 def _only(people: set[Person]) -> list[Person]:
-    if len(people) != 1:
-        raise NoMatchError("several rows fit" if people else "no row has that name or login")
+    if not people:
+        raise NoMatchError("no row has that name or login")
+    if len(people) > 1:
+        rows = " and ".join(sorted(f"{person.name} ({person.id})" for person in people))
+        raise NoMatchError(f"several rows fit, {rows}", people)
     return list(people)
 
 
@@ -122,16 +127,6 @@ def _name_keys(name: str) -> set[str]:
     """A name, starting from each of its words: "Ash, Ann" is also "Ann Ash"."""
     words = _words(name)
     return {"".join(words[at:] + words[:at]) for at in range(len(words))}
-
-
-def _runs(name: str) -> list[str]:
-    """Each run of two to five words, of which one may be a full name."""
-    words = _words(name)
-    return [
-        "".join(words[at : at + size])
-        for size in range(2, 6)
-        for at in range(len(words) - size + 1)
-    ]
 
 
 def _words(name: str) -> list[str]:

@@ -8,7 +8,7 @@ import math
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -80,21 +80,26 @@ def read_download(
     return found
 
 
-def plain_students(paths: Sequence[PurePosixPath]) -> list[Student]:
-    """Each is named by its path. Its aliases are its parts, also without what all names share."""
+def plain_students(
+    paths: Sequence[PurePosixPath], personal: Collection[PurePosixPath]
+) -> list[Student]:
+    """Each is named by its path. Its aliases are its stem and its `personal` folders' names, both
+    whole and without the words that all such names share."""
     stems = [path.with_suffix("") if path.name else path for path in paths]
     at_depth = defaultdict(set)
     for stem in stems:
         for depth, part in enumerate(stem.parts):
             at_depth[depth].add(part)
     short = {depth: _without_common_words(parts) for depth, parts in at_depth.items()}
-    return [
-        Student(
-            stem.as_posix(),
-            aliases=(*stem.parts, *(short[depth][part] for depth, part in enumerate(stem.parts))),
-        )
-        for stem in stems
-    ]
+
+    def aliases(stem: PurePosixPath) -> Iterator[str]:
+        for depth, part in enumerate(stem.parts):
+            is_own = PurePosixPath(*stem.parts[: depth + 1]) in personal
+            is_section = part.isdigit() and len(part) < 5
+            if depth == len(stem.parts) - 1 or (is_own and not is_section):
+                yield from (part.removesuffix(".zip"), short[depth][part])
+
+    return [Student(stem.as_posix(), aliases=tuple(aliases(stem))) for stem in stems]
 
 
 def _without_common_words(names: set[str]) -> dict[str, str]:
@@ -139,6 +144,9 @@ def _blackboard(readings: Mapping[PurePosixPath, Reading]) -> dict[PurePosixPath
     """Each name is `<assignment>_<login>`, and either may have underscores of its own."""
     titles = [reading.student.name.split("_")[:-1] for reading in readings.values()]
     shared = _shared_start(titles)
+    if len({reading.student.name for reading in readings.values()}) == 1:
+        # One student's files do not show where the title ends, so take it to be `Lab` or `Lab_3`.
+        shared = min(shared, 1 + len(list(itertools.takewhile(str.isdigit, titles[0][1:]))))
 
     def student(name: str) -> Student:
         words = name.split("_")

@@ -11,6 +11,8 @@ from softmaxlab.classroom.errors import UngradableError
 from softmaxlab.classroom.files import File, files_in, is_zip
 from softmaxlab.classroom.students import Confirms, Reading, Student, plain_students, read_download
 
+#: For one student.
+MAX_NOTEBOOKS = 40
 MAX_HELPERS = 200
 MAX_HELPER_BYTES = 20_000_000
 #: Canvas adds `-1` to a name that is handed in again, and browsers add ` (1)`.
@@ -74,7 +76,7 @@ def collect(paths: Sequence[Path], context: Context) -> tuple[list[Submission], 
             found.setdefault(key, submission)
 
     # Someone who handed in only other kinds of file must not vanish from the marks.
-    submissions = _told_apart(list(found.values()))
+    submissions = _told_apart(list(_screened(list(found.values()))))
     present = {submission.owner for submission in submissions}
     for owner, ((file, reading), *_) in owned.items():
         if owner not in present:
@@ -83,6 +85,21 @@ def collect(paths: Sequence[Path], context: Context) -> tuple[list[Submission], 
     used = {file.place for s in submissions for file in (s.file, *s.helpers.values())}
     others = (f for download in downloads for f in download.files if not f.is_notebook)
     return submissions, [file.place for file in others if file.place not in used]
+
+
+def _screened(submissions: Sequence[Submission]) -> Iterator[Submission]:
+    """Refuse a link to someone else's work, and whatever one student hands in past the limit."""
+    real = {s.file.on_disk.resolve() for s in submissions if not s.file.on_disk.is_symlink()}
+    counts: Counter[object] = Counter()
+    for s in submissions:
+        counts[s.owner] += 1
+        if s.file.on_disk.is_symlink() and s.file.on_disk.resolve() in real:
+            yield replace(s, file=replace(s.file, refusal="it is a link to another submission"))
+        elif counts[s.owner] <= MAX_NOTEBOOKS:
+            yield s
+        elif counts[s.owner] == MAX_NOTEBOOKS + 1:
+            refusal = f"this student handed in over {MAX_NOTEBOOKS} notebooks"
+            yield replace(s, file=replace(s.file, refusal=refusal))
 
 
 def _not_a_notebook(file: File) -> str:
@@ -117,11 +134,12 @@ class _Download:
     ) -> Iterator[Submission]:
         handed = [f for f in self.files if f.is_notebook or f.refusal or not self.path]
         plain = [file for file in handed if file not in self.readings]
-        students = dict(zip(plain, plain_students([file.path for file in plain]), strict=True))
+        paths = [file.path for file in plain]
+        students = dict(zip(plain, plain_students(paths, self._personal), strict=True))
         for file in handed:
             if file in students:
                 yield self._plain(file, students[file])
-            elif file.is_notebook or file.refusal:
+            elif file.is_notebook or file.refusal:  # A helper may have been named beside it.
                 student, path = self.readings[file].student, self.readings[file].path
                 own = sorted(owned[student.key], key=lambda pair: pair[1].serial)
                 helpers = _helpers(file, {reading.path: other for other, reading in own})
@@ -143,22 +161,20 @@ class _Download:
         return Submission(student, file, file.path.name, helpers, file.place)
 
     def _is_personal(self, folder: PurePosixPath) -> bool:
-        """Whether a folder is one student's: their own zip, or with one student's notebooks."""
+        """Whether a folder or a zip holds the notebooks of just one student."""
         assert self.path
-        if is_zip(folder.name):
-            return True
         on_disk = (self.path / folder).resolve()
         if any(path.is_relative_to(on_disk) for path in self._context.private):
             return False
-        if not folder.parts and self.readings:
-            return False
         notebooks = [file.path for file in self._below[folder] if file.is_notebook or file.refusal]
-        titled = [path for path in notebooks if not path.stem.startswith("Untitled")] or notebooks
-        names = {path.name for path in titled}
-        is_one_set = len({path.parent for path in titled}) == 1 and bool(
-            names <= set(self._context.handouts) or (folder.parts and names & self._usual_names)
-        )
-        return len(titled) == 1 or is_one_set
+        if len({path.parent for path in notebooks}) != 1:
+            return False
+        names = {path.name for path in notebooks}
+        if not folder.parts:  # The top of a download is where a whole class's files lie.
+            return not self.readings and (len(names) == 1 or names <= set(self._context.handouts))
+        titled = {name for name in names if not name.startswith("Untitled")}
+        is_usual = bool(titled & self._usual_names)
+        return len(titled) <= 1 or titled <= set(self._context.handouts) or is_usual
 
 
 def _unzipped(path: PurePosixPath) -> str:

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import decimal
 import importlib
 import sys
 import tempfile
@@ -29,6 +30,7 @@ def undone_afterwards(words: Collection[str]) -> Iterator[None]:
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
         warnings.catch_warnings(),
+        decimal.localcontext(),
         np.errstate(),
         np.printoptions(),
     ):
@@ -46,4 +48,6 @@ def undone_afterwards(words: Collection[str]) -> Iterator[None]:
             for name in sys.modules.keys() - loaded:
                 if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
                     del sys.modules[name]
+            if mpmath := sys.modules.get("mpmath"):
+                mpmath.mp.default()
             importlib.invalidate_caches()

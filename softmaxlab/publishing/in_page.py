@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import io
 import json
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -32,10 +33,15 @@ NOTEBOOK = "notebook"
 #: The packages that the page fetches when they are first imported, and the file that has each.
 BUNDLES = {"sympy": "sympy", "mpmath": "sympy", "IPython": "ipython"}
 
-_NOT_HERE = (
-    "This page has only NumPy, SymPy and Python's own library, with no threads, network or "
-    "keyboard. To use more, download the notebook."
-)
+#: What to add where one of the page's limits may have cost the mark.
+_ADVICE = {
+    "ran for more than": "Look for a loop that never ends.",
+    "is set further down": "Answers run in the order of the exercises.",
+    r"(NotFound|Import|OS|EOF|Runtime)Error|tries to import": (
+        "This page has only NumPy, SymPy and Python's own library, with no files, threads, network "
+        "or keyboard. To use more, download the notebook."
+    ),
+}
 
 
 class Work:
@@ -150,10 +156,9 @@ class _Run(io.TextIOBase):
         shown = self._shown(name := self._names[exercise.id])
         if result.status == "unanswered":
             result = replace(result, feedback="Give an answer first.")
-        elif self.reports[exercise.id]["doubt"] and not result.passed:
-            is_slow = "ran for more than" in result.feedback
-            advice = "Look for a loop that never ends." if is_slow else _NOT_HERE
-            result = replace(result, feedback=f"{result.feedback} {advice}")
+        elif (doubt := self.reports[exercise.id]["doubt"]) and not result.passed:
+            advice = [said for cause, said in _ADVICE.items() if re.search(cause, doubt)]
+            result = replace(result, feedback=" ".join([result.feedback, *advice]))
         elif CELL not in typed and self._mishaps[name] and not result.passed:
             said = (
                 f"I could not read that: `{self._mishaps[name][0].error}`. Type numbers with "

@@ -4,7 +4,7 @@ import contextlib
 import random
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,6 +100,7 @@ class _Trail:
     checked: _Seen | None = None
     #: The last other value that was given to `check`.
     tried: _Seen | None = None
+    borrowing: _Seen | None = None
     stopped: list[_Seen] = field(default_factory=list)
 
 
@@ -156,13 +157,13 @@ class _Notebook:
     def _report(self, exercise: Exercise, causes: Causes) -> Report:
         trail, name = self._trails[exercise.id], exercise.variable
         last = self._observe(exercise, self._namespace.get(name))
-        note = ""
-        if "data" in last.observation and exercise.kind.is_function:
-            # It acts differently if a later cell reuses its name, or that of one of its helpers.
-            counted = [trail.checked, trail.left, last, trail.displaced]
-        elif "data" in last.observation:
+        note = ""  # On a private exercise, only the first that is counted can earn a mark.
+        if "data" in last.observation:
+            # A later cell may reuse a function's name, or a helper's, or change a list in place.
+            before = [s for s in (trail.checked, trail.left) if s]
+            same = [s for s in before if exercise.kind.is_function or s.answer is last.answer]
             # Jupyter would have stopped at an error, and kept the answer from before it.
-            counted = [last, trail.displaced]
+            counted = [*same, last, trail.displaced]
         elif earlier := trail.checked or trail.left:
             counted = [earlier, trail.left]
             note = f"`{name}` holds no answer at the end, so its value in {earlier.cell} counts."
@@ -221,5 +222,9 @@ class _Notebook:
             ours = [f"It raised `{describe_error(e)}`." for e in errors if may_be_ours(e)]
             is_early = any(isinstance(error, NameError) for error in errors)
             seen = _Seen(answer, observation, step[0], "".join(ours[:1]), is_early)
+            if is_function and observation.get("data", {}).get("borrowed"):
+                trail.borrowing = seen
+            elif trail.borrowing and trail.borrowing.answer is answer:  # A cache would hide it.
+                seen = replace(trail.borrowing, doubt="Later on, it stops calling the library.")
         self._begin(self._interpreter.step())
         return seen

@@ -8,7 +8,7 @@ import re
 import sys
 import traceback
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -17,8 +17,11 @@ from softmaxlab.running.syntax import NewerSyntaxError
 
 #: A package, a file, the network, memory or the keyboard, which the learner may well have had.
 _LACKING = (ImportError, OSError, MemoryError, EOFError, NewerSyntaxError)
-_LACKING_WORDS = re.compile(r"was removed in|start new thread|event loop|stack switching")
-_DRAWS = re.compile(r"\brandom\b\.?\w*[.(]|\bdefault_rng\(|\.rvs\(")
+_LACKING_WORDS = re.compile(r"was removed in|deprecated alias|new thread|event loop|stack switch")
+#: Earlier NumPys had these. For the others that it has dropped, its error says so.
+_GONE_FROM_NUMPY = {"math", "trapz", "in1d", "row_stack"}
+_DRAWS = re.compile(r"\brandom\b(\.?\w*[.(]| import)|\bdefault_rng\(|\.rvs\(")
+_LOOKS_FOR_FILES = re.compile(r"\b(open|load|loadtxt|read_\w+|glob|listdir|exists)\(|= *!")
 _SEEDS = re.compile(r"\b(seed|default_rng|RandomState|Random)\(\s*[^)\s]|random_state\s*=")
 _BINDS = re.compile(r"^[ \t]*(?:def +|class +)(\w+)|^(\w+)|\b(?:import|as) +(\w+)", re.MULTILINE)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -32,6 +35,8 @@ class Mishap:
     is_ours: bool
     error: str = ""
     was_stopped: bool = False
+    #: The name that was not defined, if that was the error.
+    undefined: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,12 @@ class Ran:
 
 def may_be_ours(error: BaseException) -> bool:
     """Whether the same code might have worked on the learner's own computer."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+        module = error.obj.__name__
+        if module in sys.stdlib_module_names or (
+            module == "numpy" and error.name in _GONE_FROM_NUMPY
+        ):
+            return True
     if isinstance(error, AttributeError | RuntimeError):
         return bool(_LACKING_WORDS.search(str(error.args[:1])))
     if isinstance(error, (*_LACKING, SyntaxError)):
@@ -59,7 +70,7 @@ def may_be_ours(error: BaseException) -> bool:
     # A magic that fails, such as `%run` with no such file, raises no particular type.
     modules = [f.f_globals.get("__name__") for f, _ in traceback.walk_tb(error.__traceback__)]
     return any(
-        str(module).startswith(("IPython.", "softmaxlab.running.")) for module in modules[-1:]
+        str(module).startswith(("IPython.", "softmaxlab.running.shell")) for module in modules[-1:]
     )
 
 
@@ -69,6 +80,7 @@ class Causes:
     def __init__(self, history: Sequence[Ran], namespace: Mapping[str, Any]) -> None:
         self._spoiled: dict[str, Mishap] = {}
         self._uses: dict[str, set[str]] = {}  # A function reads its globals when it is called.
+        self._writes: dict[str, set[str]] = {}  # It may set or change some too.
         self._ever_set = set(vars(builtins))
         self._unknown: Mishap | None = None  # One that may have set any name: a lost `import *`.
         self._modules = {name for name, value in namespace.items() if type(value) is ModuleType}
@@ -76,7 +88,10 @@ class Causes:
         cells = {ran.cell for ran in history}
         self._words, sources = words_in(cells), [cell.source for cell in cells]
         by_chance = any(map(_DRAWS.search, sources)) and not any(map(_SEEDS.search, sources))
-        mishaps = [ran.mishap or _hidden_mishap(ran, by_chance) for ran in history]
+        mishaps = [
+            _reconsidered(ran.mishap, namespace) if ran.mishap else _hidden_mishap(ran, by_chance)
+            for ran in history
+        ]
         if any(mishaps):
             for ran, mishap in zip(history, mishaps, strict=True):
                 self._follow(_effects(ran), mishap, isinstance(ran.statement, _DEFINITIONS))
@@ -94,7 +109,11 @@ class Causes:
         cause = _worst(
             [inherited, mishap] if inherited and inherited.is_ours else [mishap, inherited]
         )
-        changed = effects.sets | effects.alters
+        changed = effects.sets | (set() if is_definition else effects.alters)
+        if cause and not is_definition:
+            changed = changed.union(
+                *(self._writes.get(f, ()) for f in self._with_uses(effects.reads))
+            )
         if mishap and mishap.was_stopped:  # It may have been filling in anything within its reach.
             changed |= self._with_uses(effects.reads) - self._functions - set(vars(builtins))
         if mishap and cause and cause.is_ours and effects.sets_unknown:
@@ -102,6 +121,9 @@ class Causes:
         for name in effects.sets:
             self._spoiled.pop(name, None)
             self._uses[name] = effects.reads if effects.has_functions else set()
+            self._writes[name] = (
+                (effects.alters | effects.sets) - {name} if is_definition else set()
+            )
         self._ever_set |= effects.sets
         if cause:
             self._spoiled |= dict.fromkeys(changed - self._modules, cause)
@@ -119,6 +141,13 @@ def _worst(mishaps: Collection[Mishap | None]) -> Mishap | None:
     return max(filter(None, mishaps), key=lambda mishap: mishap.is_ours, default=None)
 
 
+def _reconsidered(mishap: Mishap, namespace: Mapping[str, Any]) -> Mishap:
+    """Cells can be run in any order in Jupyter, and an earlier NumPy allows `float(np.ones(1))`."""
+    if mishap.undefined in namespace:
+        return Mishap(f"{mishap.text} `{mishap.undefined}` is set further down.", is_ours=True)
+    return replace(mishap, is_ours=mishap.is_ours or "0-dimensional arrays" in mishap.error)
+
+
 def _hidden_mishap(ran: Ran, by_chance: bool) -> Mishap | None:
     """What raised no error, and may still have gone otherwise for the learner."""
     assert ran.statement
@@ -129,6 +158,8 @@ def _hidden_mishap(ran: Ran, by_chance: bool) -> Mishap | None:
                 return Mishap(f"{place} tries to import `{missing[0]}`, which is not here.", True)
     if by_chance and _DRAWS.search(ran.text):
         return Mishap(f"{place} draws random numbers with no seed.", True)
+    if _LOOKS_FOR_FILES.search(ran.text):
+        return Mishap(f"{place} looks for files, which may not all be here.", True)
     return None
 
 
@@ -165,8 +196,7 @@ def _effects(ran: Ran) -> _Effects:
         effects.sets_unknown = True
     if "exec" in effects.reads or any(isinstance(n, ast.alias) and n.name == "*" for n in nodes):
         effects.sets_unknown = True
-    if not isinstance(ran.statement, _DEFINITIONS):
-        effects.alters |= set(_altered(nodes)) & effects.reads
+    effects.alters |= set(_altered(nodes)) & effects.reads
     return effects
 
 

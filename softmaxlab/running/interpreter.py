@@ -161,7 +161,8 @@ class Interpreter:
         inner = line_of_error(error)
         cause = f"`{describe_error(error)}`" + (f", at {inner}" if inner not in ("", here) else "")
         said = f"{here.capitalize()} stopped at an error: {cause}."
-        return Mishap(said, may_be_ours(error), describe_error(error))
+        undefined = error.name if isinstance(error, NameError) else None
+        return Mishap(said, may_be_ours(error), describe_error(error), undefined=undefined or "")
 
     def _stopped(self, how: str, line: int) -> Mishap | None:
         said = f"Line {line} of {self._cell.name} {how}, and was skipped."

@@ -69,6 +69,18 @@ OURS = {
     "slow statement": (["gap_for_ratio = sum(range(10**15))"], "ran for more than 3 s"),
     "slow answer": (["def plain_softmax(x):\n    while True: pass"], "ran for more than 3 s"),
     "chance": ([IMPORTS, "gap_for_ratio = np.random.default_rng().random()"], "no seed"),
+    "out of order": (["gap_for_ratio = np.log(10)", IMPORTS], "np is set further down"),
+    "through a global": (
+        ["def main():\n    global r\n    import no_such\n    r = 1", "main()", "gap_for_ratio = r"],
+        "no_such",
+    ),
+    "files listed": (
+        ["import glob\nfound = glob.glob('*.txt')", "gap_for_ratio = len(found)"],
+        "looks for files",
+    ),
+    "chance, by name": (["from random import uniform", "gap_for_ratio = uniform(0, 1)"], "no seed"),
+    "later Python": (["import math", "gap_for_ratio = math.to_come(10)"], "to_come"),
+    "old alias": ([IMPORTS, "gap_for_ratio = np.math.log(10)"], "math"),
     "older NumPy": ([IMPORTS, "gap_for_ratio = min(np.Inf, 2.303)"], "was removed"),
 }
 
@@ -79,6 +91,17 @@ def test_points_that_we_may_have_lost_go_to_a_person_with_the_cause(cli, case):
     row = grade(cli, *cells, WRONG)
     assert row["status"] == "review" and cause in row["cause"]
     assert "raise-one-score" not in row["cause"]
+
+
+def test_changing_a_list_for_a_later_exercise_does_not_undo_an_answer(cli):
+    row = grade(cli, "v = {'x': [1, 0], 'b': 2}\nbreak_scaling = v", "v['b'] = 1")
+    assert row["score"] == "1"
+
+
+def test_a_cache_does_not_hide_a_borrowed_function(cli):
+    helper = "import functools, softmaxlab\nf = functools.cache(softmaxlab.softmax)"
+    row = grade(cli, helper, "def plain_softmax(x): return f(tuple(x))")
+    assert (row["status"], row["score"]) == ("review", "0")
 
 
 def test_newer_syntax_earns_its_mark_or_goes_to_a_person(cli):
@@ -94,6 +117,7 @@ def test_newer_syntax_earns_its_mark_or_goes_to_a_person(cli):
     [
         "gap_for_ratio = np.lg(10)",
         "gap_for_ratio = (",
+        "def plain_softmax(): return 1",
         "np.random.seed(1)\ngap_for_ratio = np.random.rand()",
     ],
 )

@@ -135,7 +135,7 @@ ONE = Student("unélève", "Canvas", "101")
         ([(Student("eleve_un"), 1, WORTH, "correct")], "10.00", ""),
         ([(Student("UN", aliases=("UN",)), 1, 0, "wrong")], "0.00", ""),
         ([(Student("101"), 1, WORTH, "correct")], "10.00", ""),
-        ([(Student("stranger", "Moodle", "101"), 1, 1, "wrong")], "", "No row fits"),
+        ([(Student("stranger", "Moodle", "101"), 1, 1, "wrong")], "", "no row has that name"),
         ([(Student("twostudent", "Canvas", "101"), 1, 1, "wrong")], "", "101 is that of Un"),
         ([(ONE, 1, 2, "wrong"), (ONE, 1, 3, "wrong")], "", "reasons given: Un, Élève"),
         ([(ONE, 1, 2, "wrong"), (Student("un"), 1, 3, "wrong")], "", "more than one file"),

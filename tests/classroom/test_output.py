@@ -28,6 +28,19 @@ def test_a_gradebook_that_is_not_being_written_stays(cli):
     assert Path("gradebook.csv").read_text() == BOOK and Path("earlier/1/grades.csv").exists()
 
 
+def test_marks_settled_in_the_filled_gradebook_are_not_dropped_by_a_regrade(cli):
+    save("a.ipynb", NUMBER)
+    Path("export.csv").write_text(BOOK)
+    cli("grade", "a.ipynb", "--mine", "--gradebook", "export.csv")
+    filled = Path("grades/gradebook.csv")
+    filled.write_text(filled.read_text().replace("1.00", "9.00"))
+    assert (
+        "has been edited" in cli("grade", "a.ipynb", "--mine", "--gradebook", "export.csv").stderr
+    )
+    assert cli("grade", "a.ipynb", "--mine", "--gradebook", filled).exit_code == 0
+    assert "9.00" in filled.read_text()
+
+
 def test_the_first_releases_marks_are_set_aside_whole(cli):
     save("a.ipynb", NUMBER)
     Path("grades/feedback").mkdir(parents=True)

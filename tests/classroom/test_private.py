@@ -67,6 +67,7 @@ third_share = float(max(number.value for number in numbers))
     ("old", "new", "cause"),
     [
         ("CHAPTER =", "chapter =", "must set CHAPTER"),
+        ("(third_share, least_share)", "(third_share)", "a tuple of exercises"),
         ("101", "1", "two chapters have the number 1"),
         ('"third-share"', '"gap-for-ratio"', "already taken"),
         ('"third-share"', '"3rd share"', "cannot be a variable"),
@@ -99,6 +100,8 @@ def write_quiz(kind):
         ('Code("x", [([1.0],)], lambda x: x.minimum())', "reference fails. On `x = [1]` it raised"),
         ('Code("x", [([1.0],)], lambda x: None)', "returned `None`"),
         ('Code("x", [([1.0], 2)], lambda x, y: x)', "not a tuple of `x`"),
+        ('Code("x", [([800.0],)], lambda x: np.exp(x) / np.exp(x).sum())', "result is NaN"),
+        ("0.84", "must be a kind of answer"),
         ('Code("x", [], softmax)', "no cases"),
         ('Proof("softmax(2 * x)[i] = softmax(x)[i]")', "claim is false"),
         ('Proof("a +")', "ReadError"),
@@ -121,6 +124,8 @@ def test_a_faulty_key_is_refused_before_it_is_used(cli, command, kind, cause):
     [
         ("[1.0, np.nan]", "return np.nansum(x)", "x[:] = 0; return 1"),
         ('{"a": 1.0}', "return x['a']", "return x.pop('a')"),
+        ('{"a": [[1], [1, 2]]}', "return x['a'][0][0]", "return x['a'][0].pop()"),
+        ("__import__('functools').partial(abs, 1)", "return x()", "return 2"),
     ],
 )
 def test_inputs_may_hold_nan_and_dictionaries(cli, case, right, wrong):
@@ -128,6 +133,17 @@ def test_inputs_may_hold_nan_and_dictionaries(cli, case, right, wrong):
         save(f"class/{name}.ipynb", IMPORTS, f"def quiz_one(x): {body}")
     cli("grade", "class", "--mine", *write_quiz(f'Code("x", [({case},)], lambda x: 1)'))
     assert marks("status", "score") == [("graded", "1"), ("graded", "0")]
+
+
+def test_a_parameter_may_have_a_default(cli):
+    save("a.ipynb", "def quiz_one(x, t=1): return x * t")
+    cli(
+        "grade",
+        "a.ipynb",
+        "--mine",
+        *write_quiz('Code("x, t=1", [(2,), (2, 3)], lambda x, t=1: x * t)'),
+    )
+    assert marks("score") == [("1",)]
 
 
 def test_a_check_that_crashes_goes_to_a_person(cli):

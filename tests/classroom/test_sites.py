@@ -60,7 +60,9 @@ DOWNLOADS = {
     "GitHub, with a roster": (CANVAS, "hw-submissions/hw-cy/w", "hw-submissions/hw-b-b/w", GITHUB, BOTH, ""),
     "folders": (CANVAS, "hw-ann/work", "hw-bo_b/other", "", BOTH, ""),
     "dated": (CANVAS, "ann_12_15_hw", "bo_b_12_15_hw", "", BOTH, ""),
-    "full names": (CANVAS, "Ann Ash homework", "hw1-bo-bo", "", BOTH, ""),
+    "full names": (CANVAS, "Ann Ash homework", "bo-bo_homework", "", BOTH, ""),
+    "part of a name": (CANVAS, "Ann Ash-Lee", "thanks to Cy Cedar", "", NEITHER, "no row has that name"),
+    "a section's folder": (CANVAS, "101/zoe", "cy/zed", "", ["", "", "2.00"], "no row has that name"),
     "course code": (CANVAS, "CS_101_2027_x", "CS_102_2027_y", "", NEITHER, "no row has that name"),
     "lower-case code": (CANVAS, "cs_12_2027_x", "cs_12_2027_y", "", NEITHER, "no row has that name"),
     "numbered": (CANVAS, "student-101", "student-12", "", NEITHER, "no row has that name"),
@@ -93,6 +95,7 @@ def test_each_mark_goes_to_its_owner_or_to_nobody(cli, site):
         (["team_12_101_9001_w", "ashann_102_9002_2027_w"], [("team_12", "101"), ("ashann", "102")]),
         (["ann_101_9001_20270104_w", "bo_102_9002_w"], [("ann", "101"), ("bo", "102")]),
         (["cs_229_2027_a", "cs_229_2027_b"], [("cs_229_2027_a", ""), ("cs_229_2027_b", "")]),
+        ([f"Lab 1_ann_lee_{WHEN}_w"], [("ann_lee", "ann_lee")]),
         (["a_12_15_w", "bo", "cy"], [("a_12_15_w", ""), ("bo", ""), ("cy", "")]),
         ([f"Lab_3_2023_{WHEN}_w", f"Lab_3_2024_{WHEN}_w"], [("2023", "2023"), ("2024", "2024")]),
     ],
@@ -165,6 +168,34 @@ def test_a_scratch_notebook_or_a_blank_handout_does_not_hold_back_a_mark(cli):
     assert cli("grade", "all.zip", "--mine").exit_code == 0
     assert marks("status", "score") == [("graded", "1")]
     assert "Untitled.ipynb" in Path("grades/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"section.zip": zipped({"a.ipynb": USES_HELPER, "b.ipynb": ONE, "helpers.py": HELPER})},
+        {"a/Untitled.ipynb": USES_HELPER, "b/w.ipynb": ONE, "helpers.py": HELPER},
+        {"Untitled.ipynb": USES_HELPER, "b.ipynb": ONE, "helpers.py": HELPER},
+    ],
+)
+def test_several_students_are_not_taken_for_one(cli, files):
+    pack("all.zip", files)
+    cli("grade", "all.zip")
+    assert marks("status") == [("review",), ("graded",)]
+
+
+def test_a_link_to_a_classmates_notebook_earns_nothing(cli):
+    save("class/b/w.ipynb", NUMBER)
+    Path("class/a").mkdir()
+    Path("class/a/w.ipynb").symlink_to("../b/w.ipynb")
+    assert "link to another submission" in cli("grade", "class", "--mine").stderr
+    assert marks("student", "score") == [("a/w", ""), ("b/w", "1")]
+
+
+def test_one_student_cannot_fill_the_run(cli, monkeypatch):
+    monkeypatch.setattr("softmaxlab.classroom.submissions.MAX_NOTEBOOKS", 2)
+    pack("all.zip", {"a_1_901_w.zip": zipped({f"{at}.ipynb": ONE for at in range(9)})})
+    assert "over 2 notebooks" in cli("grade", "all.zip", "--mine").stderr and len(rows()) == 3
 
 
 def test_a_linked_folder_gets_its_row(cli):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 JOB = Path("/job")
 USED = "numpy numpy.random numpy.linalg sympy mpmath dataclasses difflib json pkgutil hashlib"
-USED += " tempfile codeop dis"
+USED += " tempfile codeop dis decimal"
 UNUSED = ("/tests/", "/f2py/", "/include/", "/benchmarks/")
 
 
