@@ -66,7 +66,8 @@ def sources(notebook):
         ("prove-gaps-only", {"value": 'one\n"""\ntwo \\'}),
         ("prove-gaps-only", {"value": "λ\n  ≤ 2  # why"}),
         (GAP, {"cell": "ten = 10\ngap_for_ratio = np.log(ten)"}),
-        (GAP, {"cell": "gap_for_ratio = 2.3  # from the table"}),
+        (GAP, {"value": "2.3  # from the table"}),
+        (GAP, {"value": "2.303."}),
         (GAP, {"cell": "gap_for_ratio = 1 ^ 2"}),
         (PLAIN, {"cell": "plain_softmax = abs"}),
         (PLAIN, {"cell": "\n  def softmax_of_x(x):\n    return (\n\n"}),
@@ -130,7 +131,14 @@ def test_each_solution_earns_full_marks_in_the_form_that_the_page_shows(chapter)
         *((GAP, {"value": typed}) for typed in ["2.303", " 23.03 / 10^1 ", "−np.log(0.1)"]),
         *(
             ("break-scaling", {"x": typed, "b": "2"})
-            for typed in ["np.log(2), 0", "(1/2), 0", "(1, 0)", "[1, 0],", "np.log([1, 2])"]
+            for typed in [
+                "np.log(2), 0",
+                "(1/2), 0",
+                "(1, 0)",
+                "[1, 0],",
+                "x = 1, 0  # mine",
+                "np.log([1, 2])",
+            ]
         ),
         ("lone-leader", {"value": 'lone_leader = "exp(d) / (exp(d) + n - 1)"'}),
         (PLAIN, f"%%time\n{SOFTMAX}"),
@@ -151,6 +159,14 @@ def test_right_answers_as_people_type_them(name, answer):
     ("name", "answer", "status", "said"),
     [
         (GAP, {"value": " "}, "unanswered", "Give an answer first."),
+        (
+            PLAIN,
+            "def plain_softmax(x):\n    return ...\n    return x",
+            "unanswered",
+            "place of `...`",
+        ),
+        (BATCH, BY_ROWS, "wrong", "still blank"),
+        (GAP, "a = 1\na + 1", "wrong", "does not set `gap_for_ratio`"),
         (GAP, {"value": "1 2"}, "wrong", "I could not read that"),
         ("break-scaling", {"x": "1, 0"}, "wrong", "Give a value for `b` too."),
         ("break-scaling", {"x": "1, 0", "b": "0,5"}, "wrong", "`b` should be one number"),
@@ -173,6 +189,17 @@ def test_what_an_answer_prints_is_shown_and_cut_short():
     assert page.check(PLAIN, printing)["printed"] == "[1, 2]\n(3,)"
     printed = page.check(BATCH, "for i in range(100000): print(i)")["printed"]
     assert printed.count("\n") == 20 and printed.endswith("(the rest was cut)")
+
+
+def test_a_stopped_answer_is_tried_again_when_one_that_it_uses_is_checked():
+    page = Page()
+    page.records = {PLAIN: {"answer": {"cell": SOFTMAX}}, BATCH: {"answer": {"cell": BY_ROWS}}}
+    stopped = [["exercise 1.13", "2", BATCH, "ran for more than 10 s"]]
+    page.records[BATCH]["result"] = page.ask("mark", [BATCH], stopped)[BATCH]
+    page.check(GAP, {"value": "1"})
+    assert page.records[BATCH]["result"]["status"] == "undecided"
+    page.check(PLAIN, SOFTMAX)
+    assert page.scores == {PLAIN: 2, BATCH: 2}
 
 
 def test_changing_an_answer_changes_the_marks_of_those_that_use_it():

@@ -244,6 +244,8 @@ def _symptom(call: Call, expected: Call) -> str:
             return "In Python a power is written `**`, and `^` means something else."
         return "Your function failed."
     if "other" in call:
+        if "Ellips" in call["other"]:
+            return "Your result has `...` in it. Does it use an answer that is still blank?"
         missing = " Is `return` missing?" if call["other"] == quote(None) else ""
         return f"Your function should return real numbers.{missing}"
     if call["changed"]:

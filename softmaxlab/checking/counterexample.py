@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -61,11 +62,13 @@ class Counterexample(Kind):
         ]
 
     def as_expression(self, typed: Typed) -> str:
-        entries = []
+        entries, comments = [], ""
         for name, vector in self.is_vector.items():
-            value = as_python(typed.get(name, "")) or "..."
+            text, mark, comment = typed.get(name, "").partition("#")
+            value = as_python(re.sub(rf"^ *{re.escape(name)} *=", "", text)) or "..."
+            comments += f"  #{comment}" if mark else ""
             entries.append(f'"{name}": {_as_list(value) if vector else _as_one(value)}')
-        return f"{{{', '.join(entries)}}}"
+        return f"{{{', '.join(entries)}}}{comments}"
 
     def as_typed(self, value: ast.expr, cell: str) -> Typed | None:
         if not isinstance(value, ast.Dict):

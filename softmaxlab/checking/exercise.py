@@ -82,7 +82,11 @@ class Exercise:
                     is_same = ast.dump(ast.parse(again).body[0]) == ast.dump(assignment)
                     if typed and is_same and again.count("#") == cell.count("#"):
                         return typed
-        return {CELL: cell}
+        # A field may hold what is not yet Python.
+        typed = {"value": cell.removeprefix(f"{self.variable} = ")}
+        is_line = [(f.name, f.widget) for f in self.kind.fields()] == [("value", "line")]
+        fits = is_line and "\n" not in cell and typed["value"] != cell == self.as_cell(typed)
+        return typed if fits else {CELL: cell}
 
     def blinded(self) -> "Exercise":
         """What a process that runs a learner's code needs of this: enough to observe, not judge."""

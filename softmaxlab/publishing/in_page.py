@@ -33,6 +33,7 @@ NOTEBOOK = "notebook"
 #: The packages that the page fetches when they are first imported, and the file that has each.
 BUNDLES = {"sympy": "sympy", "mpmath": "sympy", "IPython": "ipython"}
 
+_DEFINED = re.compile(r"^def +(\w+)|^(\w+) *=", re.MULTILINE)
 #: What to add where one of the page's limits may have cost the mark.
 _ADVICE = {
     "ran for more than": "Look for a loop that never ends.",
@@ -42,6 +43,10 @@ _ADVICE = {
         "or keyboard. To use more, download the notebook."
     ),
 }
+_UNREAD = (
+    "I could not read that{}. Write a decimal with a point, and any list with commas. Python such "
+    "as `np.log(2) / 3` works too."
+)
 
 
 class Work:
@@ -73,9 +78,7 @@ class Work:
 
         `stopped` has each step that the page had to stop in earlier tries, followed by how.
         """
-        kept = [r for name, r in self._records.items() if name not in asked and "result" in r]
-        remembered = [step for record in kept for step in record["result"].get("stopped", ())]
-        run = _Run(self._chapter, self._cells(), [*remembered, *stopped], announce)
+        run = _Run(self._chapter, self._cells(), [*self._remembered(asked), *stopped], announce)
         results = {}
         for e in self._chapter.exercises:
             before, seen = self._records.get(e.id, {}).get("result"), run.digest(e)
@@ -89,6 +92,18 @@ class Work:
         if self._loaded:
             results[NOTEBOOK] = run.other_cells()
         return results
+
+    def _remembered(self, asked: Collection[str]) -> list[list[str]]:
+        """The steps that were stopped before, in answers that use nothing from those `asked`."""
+        code = "\n".join(self._answers.get(name, {}).get(CELL, "") for name in asked)
+        defined = set(map("".join, _DEFINED.findall(code)))
+        return [
+            step
+            for name, record in self._records.items()
+            if name not in asked
+            and defined.isdisjoint(re.findall(r"\w+", record["answer"].get(CELL, "")))
+            for step in record.get("result", {}).get("stopped", ())
+        ]
 
     def _cells(self) -> list[Cell]:
         cells, own = [], 0
@@ -155,15 +170,15 @@ class _Run(io.TextIOBase):
         result = marking.mark(exercise.id, self.reports[exercise.id], _judge)
         shown = self._shown(name := self._names[exercise.id])
         if result.status == "unanswered":
-            result = replace(result, feedback="Give an answer first.")
+            has_dots = "..." in "".join(typed.values())
+            said = "Put your answer in place of `...`." if has_dots else "Give an answer first."
+            result = replace(result, feedback=said)
         elif (doubt := self.reports[exercise.id]["doubt"]) and not result.passed:
             advice = [said for cause, said in _ADVICE.items() if re.search(cause, doubt)]
             result = replace(result, feedback=" ".join([result.feedback, *advice]))
         elif CELL not in typed and self._mishaps[name] and not result.passed:
-            said = (
-                f"I could not read that: `{self._mishaps[name][0].error}`. Type numbers with "
-                "commas between them. Python such as `np.log(2) / 3` works too."
-            )
+            undefined = self._mishaps[name][0].undefined
+            said = _UNREAD.format(f": I do not know `{undefined}`" if undefined else "")
             result, shown["notes"] = replace(result, feedback=said), []
         return asdict(result) | {
             "heading": result.heading,

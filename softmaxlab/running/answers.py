@@ -193,18 +193,18 @@ class _Notebook:
             return cause.text
         if exercise.variable in self._namespace:
             return ""
-        own = (r for r in self._interpreter.history if exercise.check_line in r.cell.source)
+        own = [r for r in self._interpreter.history if exercise.check_line in r.cell.source]
         for ran in own:
             if ran.statement is None and ran.mishap:
                 return ran.mishap.text
             if name := getattr(ran.statement, "name", ""):
                 return f"Your code defines `{name}`, and the answer must be `{exercise.variable}`."
-        return ""
+        return f"Your code does not set `{exercise.variable}`." if own[1:] else ""
 
     def _observe(self, exercise: Exercise, answer: Any) -> _Seen:
         step, trail = self._interpreter.step(exercise.id), self._trails[exercise.id]
         if how := self._begin(step):
-            said = f"The answer to `{exercise.id}` {how}."
+            said = f"`{exercise.variable}` {how}."
             trail.stopped.append(_Seen(answer, {"unusable": said}, step[0], said))
         errors: list[BaseException] = []
 

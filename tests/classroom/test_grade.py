@@ -47,7 +47,7 @@ MISHAPS = {
         [NUMBER, f"while True: {CHECK}"],
         "Line 1 of code cell 3 ran for more than 2 s",
     ),
-    "looping answer": ([LOOPS, NUMBER], "`batch-softmax` ran for more than 2 s"),
+    "looping answer": ([LOOPS, NUMBER], "`batch_softmax` ran for more than 2 s"),
     "check above its answer": ([CHECK, NUMBER], "NameError"),
     "name reused": ([NUMBER, CHECK, "gap_for_ratio = 'later'"], "in code cell 3 counts"),
     "blank copy of the cell": (

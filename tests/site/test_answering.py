@@ -155,7 +155,7 @@ def test_ipython_is_fetched_when_an_answer_needs_it(chapter):
     fetched = []
     chapter.context.on("request", lambda request: fetched.append(request.url))
     expect(answer(chapter, "plain-softmax", "np.exp = None\ndef (")).to_contain_text("SyntaxError")
-    expect(answer(chapter, "plain-softmax", "np.exp = None")).to_contain_text("Not answered")
+    expect(answer(chapter, "plain-softmax", "np.exp = None")).to_contain_text("does not set")
     assert not any(url.endswith("ipython.zip") for url in fetched)
     verdict = answer(chapter, "plain-softmax", f"%%time\ndisplay([4, 2])\n{SOFTMAX}")
     for said in ("Correct", "[4, 2]", "Wall time"):
@@ -276,6 +276,9 @@ def test_a_solutions_working_can_be_pasted_too(chapter):
     expect(chapter.locator("#exercise-softmax-by-hand .cm-content")).to_be_focused()
     chapter.keyboard.press("Shift+Enter")
     expect(chapter.locator("#exercise-softmax-by-hand .verdict")).to_contain_text("Correct")
+    chapter.keyboard.press("Control+a")
+    chapter.keyboard.type("0.1, 0.9")
+    assert stored(chapter, "softmax-by-hand")["answer"] == {"value": "0.1, 0.9"}
 
 
 def test_without_npm_the_book_is_readable_and_says_what_is_missing(

@@ -14,6 +14,11 @@ export async function codeEditor(options) {
 export async function showFields(holder, box, exercise, answer, { changed, submit }) {
   const label = `Your answer to ${exercise.heading}`;
   const [{ widget }] = exercise.fields;
+  async function replaceWith(other) {
+    changed(other);
+    await showFields(holder, box, exercise, other, { changed, submit });
+    (holder.querySelector("input, textarea, .cm-content") ?? box.querySelector("input")).focus();
+  }
   const input = (field) =>
     element(field.widget === "lines" ? "textarea" : "input", {
       ...AS_TYPED,
@@ -26,24 +31,25 @@ export async function showFields(holder, box, exercise, answer, { changed, submi
         if (event.key === "Enter" && wanted) event.preventDefault(), submit();
       },
       // A line would lose the line breaks of a notebook's cell.
-      async onpaste(event) {
+      onpaste(event) {
         const cell = event.clipboardData.getData("text").replaceAll("\r\n", "\n");
         if (!cell.trim().includes("\n") || !new RegExp(`^${exercise.variable} *=`, "m").test(cell)) return;
         event.preventDefault();
-        changed({ cell });
-        await showFields(holder, box, exercise, { cell }, { changed, submit });
-        holder.querySelector(".cm-content").focus();
+        replaceWith({ cell });
       },
     });
 
-  // A notebook may have computed any kind of answer in code. Emptying that brings the usual form back.
+  // A notebook may have computed any kind of answer in code. Typing over that brings the usual form back.
   const isCode = widget === "code" || answer.cell?.trim();
-  if (!isCode) answer = Object.fromEntries(Object.entries(answer).filter(([name]) => name !== "cell"));
   const hasOptions = widget === "one" || widget === "several";
+  function edited(cell) {
+    if (widget === "code" || cell.includes(exercise.variable) || cell.trim().includes("\n")) return changed({ cell });
+    replaceWith(hasOptions ? {} : { [exercise.fields[0].name]: cell.trim() });
+  }
+  if (!isCode) answer = Object.fromEntries(Object.entries(answer).filter(([name]) => name !== "cell"));
   if (hasOptions) showOptions(box, exercise, answer, changed);
   if (isCode) {
-    const text = answer.cell ?? exercise.stub;
-    holder.replaceChildren(...(await codeEditor({ text, label, submit, changed: (cell) => changed({ cell }) })));
+    holder.replaceChildren(...(await codeEditor({ text: answer.cell ?? exercise.stub, label, submit, changed: edited })));
   } else {
     const labelled = (field) => (field.label ? element("label", {}, `${field.label} =`, input(field)) : input(field));
     holder.replaceChildren(...(hasOptions ? [] : exercise.fields.map(labelled)));
@@ -63,6 +69,7 @@ function showOptions(box, exercise, answer, changed) {
     });
   }
   const inputs = [...list.querySelectorAll("input")];
-  for (const input of inputs) input.checked = (answer.value ?? "").split(", ").includes(input.value);
+  const chosen = (answer.value ?? "").split(", ");
+  for (const input of inputs) Object.assign(input, { checked: chosen.includes(input.value), disabled: "cell" in answer });
   list.onchange = () => changed({ value: inputs.filter((input) => input.checked).map((input) => input.value).join(", ") });
 }

@@ -17,15 +17,16 @@ export function ask(request, { bundles = [], report = () => {} }) {
 /** As in `grade`, a step that hangs or ends Python is skipped in the next try. */
 async function withRestarts(request, bundles, report) {
   const stopped = [];
-  while (stopped.length <= MAX_RESTARTS) {
+  for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
     const reply = await exchange({ request: request?.[0] === "mark" ? [...request, stopped] : request, bundles }, report);
-    if (!reply.stopped) return reply.value;
-    stopped.push(reply.stopped);
+    if ("value" in reply) return reply.value;
+    if (reply.stopped) stopped.push(reply.stopped);
   }
   throw new Error(`Your code hung or ended Python more than ${MAX_RESTARTS} times.`);
 }
 
 function exchange(message, report) {
+  const wasUsed = Boolean(worker);
   worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const deadlines = new Map(); // A statement resumes after each `check` in it.
   let timer, step;
@@ -34,6 +35,7 @@ function exchange(message, report) {
       worker.terminate();
       worker = null;
       if (how && step) resolve({ stopped: [...step, how] });
+      else if (how && wasUsed) resolve({}); // An earlier check may have used up its memory.
       else reject(new Error(why));
     };
     worker.onerror = () => discard("", "Python could not start. Check your connection, and try again.");

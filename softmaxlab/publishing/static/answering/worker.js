@@ -33,6 +33,7 @@ async function load(bundles) {
     const start = import(`${RUNTIME}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: RUNTIME }));
     const [started, ...archives] = await Promise.all([start, download("numpy.zip"), download("softmaxlab.zip")]);
     pyodide = started;
+    pyodide.setStdin({ stdin: () => null });
     archives.forEach(unpack);
     serve = pyodide.pyimport("softmaxlab.publishing.in_page").serve;
   }
