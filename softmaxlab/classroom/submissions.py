@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from softmaxlab.classroom.errors import UngradableError
 from softmaxlab.classroom.files import File, files_in, is_zip
@@ -127,6 +127,7 @@ class _Download:
         names = Counter(file.path.name for file in files if file.is_notebook)
         folders = len({file.path.parent for file in files if file.is_notebook})
         self._usual_names = {name for name, count in names.items() if count >= max(3, folders / 2)}
+        self._shared: dict[PurePath, dict[str, File]] = {}  # Each folder's helpers, if trusted.
         self._personal = {folder for folder in self._below if self._is_personal(folder)}
 
     def submissions(
@@ -151,14 +152,15 @@ class _Download:
             own = {other.path.relative_to(root): other for other in self._below[root]}
             path = _unzipped(file.path.relative_to(root))
             return Submission(student, file, path, _helpers(file, own), (self.path, root))
-        near: list[File] = []
-        if self._context.is_trusted and not file.entries:
-            near = [each for p in file.on_disk.parent.glob("*.py") for each in files_in(p)]
-        if self._context.is_trusted and self.path:
-            near = [other for other in self._below[file.path.parent] if not other.is_notebook]
-        folder = file.path.parent if self.path else PurePosixPath()
-        helpers = _helpers(file, {other.path.relative_to(folder): other for other in near})
-        return Submission(student, file, file.path.name, helpers, file.place)
+        folder = file.path.parent if self.path else file.on_disk.parent
+        if self._context.is_trusted and folder not in self._shared:
+            if self.path:
+                below = self._below[file.path.parent]
+                near = {f.path.relative_to(folder): f for f in below if not f.is_notebook}
+            else:
+                near = {f.path: f for p in file.on_disk.parent.glob("*.py") for f in files_in(p)}
+            self._shared[folder] = _helpers(file, near)
+        return Submission(student, file, file.path.name, self._shared.get(folder, {}), file.place)
 
     def _is_personal(self, folder: PurePosixPath) -> bool:
         """Whether a folder or a zip holds the notebooks of just one student."""

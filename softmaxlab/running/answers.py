@@ -193,7 +193,8 @@ class _Notebook:
             return cause.text
         if exercise.variable in self._namespace:
             return ""
-        own = [r for r in self._interpreter.history if exercise.check_line in r.cell.source]
+        cells = {cell.name for cell in self._cells if exercise.check_line in cell.source}
+        own = [ran for ran in self._interpreter.history if ran.cell.name in cells]
         for ran in own:
             if ran.statement is None and ran.mishap:
                 return ran.mishap.text
