@@ -3,8 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 #: What was typed, by the name of each field. Any kind of answer may be the one field `CELL`.
 Typed = Mapping[str, str]
@@ -12,8 +11,7 @@ Typed = Mapping[str, str]
 CELL = "cell"
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """An input: one line, several lines, a code editor, or ticks for one or several options."""
 
     name: str

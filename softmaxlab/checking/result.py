@@ -1,6 +1,5 @@
 """What a learner gets back from `check`."""
 
-import html
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -56,6 +55,8 @@ class Result:
         return f"{self.feedback} It printed:\n  " + self.printed.replace("\n", "\n  ")
 
     def _repr_html_(self) -> str:
+        import html
+
         # Feedback quotes the learner, so it is escaped, and hidden from MathJax.
         text = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(self._said))
         # Indented lines are quoted input, perhaps with a caret under it.

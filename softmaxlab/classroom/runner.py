@@ -8,7 +8,7 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from softmaxlab.checking import Exercise
@@ -76,7 +76,7 @@ class Runner:
                 except _StoppedError as how:
                     if attempt.step is None or attempt.step in job.stopped:
                         raise UngradableError(f"the process running it {how}", "crashed") from None
-                    job = replace(job, stopped={**job.stopped, attempt.step: str(how)})
+                    job = job._replace(stopped={**job.stopped, attempt.step: str(how)})
             seconds = attempt.seconds_left
         raise UngradableError(f"it hung or ended Python more than {MAX_RESTARTS} times", "crashed")
 

@@ -26,7 +26,11 @@ _SETTINGS = {
     "PIP_NO_INDEX": "1",  # `!pip install` fails at once.
 }
 _SYSTEM = ("bin", "lib", "lib64", "share/fonts", "share/zoneinfo")
-_START = "import sys; sys.path[:] = sys.argv[1:]; import softmaxlab.classroom.worker as w; w.main()"
+#: The collector would search in vain among the objects that imports make.
+_START = (
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; "
+    "import softmaxlab.classroom.worker as w; gc.freeze(); gc.enable(); w.main()"
+)
 
 
 class NoSandboxError(ClassroomError):

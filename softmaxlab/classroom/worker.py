@@ -2,19 +2,17 @@
 
 It announces each step before taking it. If a step hangs or kills the process, the parent knows
 which, and starts again with that step among those to skip.
+
+Starting this process is most of what grading costs, so it imports as little as it can.
 """
 
 import contextlib
 import json
 import os
 import pickle
-import select
-import signal
 import sys
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from softmaxlab.checking import Exercise, Result
 from softmaxlab.checking.exercise import Observation
@@ -29,8 +27,7 @@ MAX_NOTES = 50
 SCRATCH = "SOFTMAXLAB_SCRATCH"
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """What the worker is told first. It replies with those of `names` that the notebook has."""
 
     #: The notebook and its helpers, by their paths.
@@ -43,8 +40,7 @@ class Job:
     is_confined: bool
 
 
-@dataclass(frozen=True)
-class Questions:
+class Questions(NamedTuple):
     """What it is told next: exercises that hold no right answers, and a size for observations."""
 
     exercises: Mapping[str, Exercise]
@@ -83,10 +79,11 @@ class _Worker:
     def _lay_out_files(self) -> None:
         for name, content in self._job.files.items():
             with contextlib.suppress(OSError, ValueError):  # Whatever needs it will say so.
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_bytes(content)
+                os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+                with open(name, "wb") as file:
+                    file.write(content)
         with contextlib.suppress(OSError, ValueError):
-            os.chdir(Path(self._job.notebook).parent)
+            os.chdir(os.path.dirname(self._job.notebook) or ".")
         sys.path.insert(0, "")
         sys.argv = ["ipykernel_launcher.py"]
 
@@ -109,7 +106,7 @@ def main() -> None:
     """Take a job from standard input, then run it with no input and with its output discarded."""
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     if scratch := os.environ.pop(SCRATCH, ""):
-        Path(scratch).mkdir(0o700)
+        os.mkdir(scratch, 0o700)
         os.chdir(scratch)
         worker = os.getpid()
         if sys.platform != "win32" and os.fork() == 0:
@@ -128,7 +125,9 @@ def main() -> None:
 
 def _outlive_grader(inward: BinaryIO, worker: int, scratch: str) -> None:
     """If the grader is killed, end the worker, remove its files, and end what it started."""
+    import select
     import shutil
+    import signal
 
     hangup = select.poll()
     hangup.register(inward, select.POLLHUP)

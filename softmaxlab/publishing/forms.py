@@ -2,7 +2,6 @@
 
 import html
 import json
-from dataclasses import asdict
 
 from softmaxlab.checking import Chapter, Exercise
 from softmaxlab.problems import chapter_of
@@ -17,7 +16,7 @@ def answer(exercise: Exercise) -> str:
         "heading": chapter.heading(exercise),
         "variable": exercise.variable,
         "stub": exercise.stub,
-        "fields": [asdict(field) for field in kind.fields()],
+        "fields": [field._asdict() for field in kind.fields()],
         "needsChecker": kind.needs_checker,
         "solution": solutions.as_typed(exercise, worked),
         "hasWorking": "cell" in exercise.as_typed(worked),

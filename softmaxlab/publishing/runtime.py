@@ -20,7 +20,9 @@ _FILES = ("__init__.py", *(f"publishing/{name}.py" for name in _PUBLISHING))
 WHEELS = (
     *("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"),
     *("numpy==2.6.0", "sympy==1.14.0", "mpmath==1.3.0"),
-    # IPython, and what it imports when it has no terminal.
+)
+#: IPython, and what it imports when it has no terminal.
+_IPYTHON = (
     *("ipython==9.19.1", "traitlets==5.16.1", "pygments==2.21.1", "typing-extensions==4.16.0"),
     *("prompt-toolkit==3.0.53", "wcwidth==0.9.7", "ipython-pygments-lexers==1.2.0"),
     *("stack-data==0.6.3", "asttokens==3.0.2", "executing==2.3.0", "pure-eval==0.2.4"),
@@ -49,7 +51,10 @@ def install(folder: Path, say: Callable[[str], object]) -> None:
 
 def fetched(say: Callable[[str], object] = print) -> Path:
     """The folder of the cached runtime. Its name changes with anything that it is made from."""
-    inputs = b"".join(file.read_bytes() for file in sorted(WEB.glob("*.*"))) + repr(WHEELS).encode()
+    inputs = (
+        b"".join(file.read_bytes() for file in sorted(WEB.glob("*.*")))
+        + repr((WHEELS, _IPYTHON)).encode()
+    )
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "softmaxlab")
     folder = cache / f"runtime-{hashlib.sha256(inputs).hexdigest()[:12]}"
     if folder.exists():
@@ -64,7 +69,7 @@ def fetched(say: Callable[[str], object] = print) -> Path:
         download = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]
         for name, command in [
             ("npm", [npm, "install", "--ignore-scripts", "--no-package-lock", "--no-audit"]),
-            ("pip", [*download, "--dest", "wheels", *WHEELS]),
+            ("pip", [*download, "--dest", "wheels", *WHEELS, *_IPYTHON]),
             ("node", [node, "prepare.mjs"]),
         ]:
             done = subprocess.run(command, cwd=work, capture_output=True, errors="replace")

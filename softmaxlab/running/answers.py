@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import softmaxlab
 from softmaxlab.checking import Exercise, Result
@@ -22,10 +22,11 @@ Report = dict[str, Any]
 Judge = Callable[[str, Observation], Result]
 
 _UNSET: Any = object()
+#: Looking at one of these runs none of the notebook's code, so it is not a step.
+_INERT = (type(None), type(...), str, int, float)
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     reports: dict[str, Report]
     history: Sequence[Ran]
 
@@ -204,6 +205,8 @@ class _Notebook:
 
     def _observe(self, exercise: Exercise, answer: Any) -> _Seen:
         step, trail = self._interpreter.step(exercise.id), self._trails[exercise.id]
+        if type(answer) in _INERT:
+            return _Seen(answer, exercise.observe(answer), step[0])
         if how := self._begin(step):
             said = f"`{exercise.variable}` {how}."
             trail.stopped.append(_Seen(answer, {"unusable": said}, step[0], said))

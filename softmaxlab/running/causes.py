@@ -8,9 +8,9 @@ import re
 import sys
 import traceback
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from softmaxlab.running.notebook import Cell, words_in
 from softmaxlab.running.syntax import NewerSyntaxError
@@ -27,8 +27,7 @@ _BINDS = re.compile(r"^[ \t]*(?:def +|class +)(\w+)|^(\w+)|\b(?:import|as) +(\w+
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-@dataclass(frozen=True)
-class Mishap:
+class Mishap(NamedTuple):
     """A sentence on a statement that failed, and the error by itself."""
 
     text: str
@@ -39,8 +38,7 @@ class Mishap:
     undefined: str = ""
 
 
-@dataclass(frozen=True)
-class Ran:
+class Ran(NamedTuple):
     """One statement of a cell; or, with none, a cell that could not be parsed."""
 
     cell: Cell
@@ -145,7 +143,7 @@ def _reconsidered(mishap: Mishap, namespace: Mapping[str, Any]) -> Mishap:
     """Cells can be run in any order in Jupyter, and an earlier NumPy allows `float(np.ones(1))`."""
     if mishap.undefined in namespace:
         return Mishap(f"{mishap.text} `{mishap.undefined}` is set further down.", is_ours=True)
-    return replace(mishap, is_ours=mishap.is_ours or "0-dimensional arrays" in mishap.error)
+    return mishap._replace(is_ours=mishap.is_ours or "0-dimensional arrays" in mishap.error)
 
 
 def _hidden_mishap(ran: Ran, by_chance: bool) -> Mishap | None:

@@ -97,7 +97,8 @@ class Interpreter:
                 ast.increment_lineno(statement, shift) if shift else statement, show
             )
         self._path.pop()
-        self._begin(self.step())
+        if self._path:  # The statement around these goes on.
+            self._begin(self.step())
 
     def _shift(self, source: str) -> int:
         """How many lines IPython took from the top of the cell: blank ones, and a cell magic."""

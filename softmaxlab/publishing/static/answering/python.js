@@ -47,7 +47,7 @@ function exchange(message, report) {
         if (!deadlines.has(data.step)) deadlines.set(data.step, performance.now() + 1000 * LIMIT_SECONDS);
         const left = deadlines.get(data.step) - performance.now();
         const stop = () => discard(`ran for more than ${LIMIT_SECONDS} s`);
-        // A cell's own step comes again after its statements, and takes no time.
+        // A cell's own step comes again after its answer is tried, and then takes no time.
         if (!step[1] && !step[2]) deadlines.delete(data.step);
         if (left > 0) timer = setTimeout(stop, left);
         else stop();
