@@ -226,7 +226,7 @@ def test_what_one_check_does_to_python_is_gone_by_the_next(harm):
     page = Page()
     page.check(PLAIN, harm)
     tidy = "assert not hasattr(np, 'extra') and abs(1) and np.geterr()['over'] == 'warn'"
-    tidy += " and __import__('mpmath').mp.dps == 15"
+    tidy += " and __import__('mpmath').mp.dps >= 15"
     result = page.check(PLAIN, f"{tidy}\n{SOFTMAX}")
     assert (result["status"], result["notes"]) == ("correct", [])
 

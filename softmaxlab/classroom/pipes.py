@@ -82,8 +82,11 @@ class Pipes:
 @contextlib.contextmanager
 def started(launcher: Launcher, longest: int) -> Iterator[Pipes]:
     scratch = Path(tempfile.gettempdir(), f"softmaxlab-{secrets.token_hex(8)}")
+    pipes = Pipes(launcher.start(str(scratch)), longest)
     try:
-        with contextlib.closing(Pipes(launcher.start(str(scratch)), longest)) as pipes:
-            yield pipes
+        yield pipes
     finally:
+        # First while the worker could still do it, should we be killed; then for what it adds.
+        shutil.rmtree(scratch, ignore_errors=True)
+        pipes.close()
         shutil.rmtree(scratch, ignore_errors=True)

@@ -26,6 +26,7 @@ def undone_afterwards(words: Collection[str]) -> Iterator[None]:
     }
     main, path, depth = sys.modules["__main__"], sys.path[:], sys.getrecursionlimit()
     loaded = set(sys.modules)
+    bits = sys.modules["mpmath"].mp.prec if "mpmath" in loaded else sys.float_info.mant_dig
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
@@ -49,5 +50,5 @@ def undone_afterwards(words: Collection[str]) -> Iterator[None]:
                 if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
                     del sys.modules[name]
             if mpmath := sys.modules.get("mpmath"):
-                mpmath.mp.default()
+                mpmath.mp.prec = bits
             importlib.invalidate_caches()
