@@ -70,6 +70,9 @@ class Exercise:
             return texts[0]
         return f"{self.variable} = {self.kind.as_expression(typed)}"
 
+    def is_blank(self, typed: Typed) -> bool:
+        return self.as_cell(typed) == self.stub
+
     def as_typed(self, cell: str) -> Typed:
         """The fields that give a cell back with nothing lost, or else the cell itself."""
         with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):

@@ -72,7 +72,8 @@ def fill(
             filled.actions.append(f"Not filled in for {person.name}: {doubt}.")
         else:
             count += 1
-            ours += [] if entry in ours else [entry]
+            if entry not in ours:
+                ours.append(entry)
             person.row[book.column] = f"{entry:.2f}".replace(".", decimal_mark)
             if as_number(before) not in (None, entry):
                 filled.changes.append(

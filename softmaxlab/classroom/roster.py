@@ -57,7 +57,7 @@ class Roster:
         """Whether the site's id and name for a student are both in one row."""
         if student.site != self._site:
             return False
-        team = self._by_team.get(self._team_key(student.name), [])
+        team = self._team(student)
         return any(p in team or _is_named(p, student) for p in self._by_id.get(student.id, []))
 
     def owners(self, student: Student) -> list[Person]:
@@ -69,7 +69,7 @@ class Roster:
             )
         if student.site == self._site and student.site in (CANVAS, MOODLE):
             return self._by_site(student)
-        team = self._by_team.get(self._team_key(student.name), [])
+        team = self._team(student)
         if student.site == GITHUB and self._by_github:
             found = set(self._by_github.get(student.name.casefold(), []))
             return team if team and not found else _only(found)
@@ -83,7 +83,7 @@ class Roster:
 
     def _by_site(self, student: Student) -> list[Person]:
         holders = self._by_id.get(student.id, [])
-        team = self._by_team.get(self._team_key(student.name), [])
+        team = self._team(student)
         # A team's file has the team's own id on Moodle, and one member's on Canvas.
         if team and (self._site == MOODLE or set(holders) & set(team)):
             return team
@@ -95,6 +95,10 @@ class Roster:
         if self._site == MOODLE:
             advice = "Download the worksheet of the same assignment"
         raise NoMatchError(f"the id {student.id} is that of {holders[0].name}. {advice}", holders)
+
+    def _team(self, student: Student) -> list[Person]:
+        """The members of the team that has this name, if there is one."""
+        return self._by_team.get(self._team_key(student.name), [])
 
     def _team_key(self, name: str) -> str:
         """Canvas runs the words of a name together. Elsewhere, team 1-1 is not team 11."""

@@ -53,11 +53,12 @@ class Context:
 
 def collect(paths: Sequence[Path], context: Context) -> tuple[list[Submission], list[str]]:
     """A submission for each notebook in the paths; and the files that are passed over."""
-    loose = [path for path in paths if path.is_file() and not is_zip(path.name)]
+    is_loose = {path: path.is_file() and not is_zip(path.name) for path in paths}
+    loose = [path for path in paths if is_loose[path]]
     downloads = [
         _Download(path, files_in(path, context.private), context)
         for path in paths
-        if path not in loose
+        if not is_loose[path]
     ]
     downloads.append(_Download(None, [file for p in loose for file in files_in(p)], context))
 

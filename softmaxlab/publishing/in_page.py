@@ -82,11 +82,11 @@ class Work:
         results = {}
         for e in self._chapter.exercises:
             before, seen = self._records.get(e.id, {}).get("result"), run.digest(e)
-            is_blank = e.as_cell(self._answers[e.id]) == e.stub
             if before:
                 is_due = before.get("seen") != seen
             else:  # An answer that has not been checked is left alone. Another's code may set one.
-                is_due = is_blank and run.reports[e.id]["observations"] != [{}]
+                is_set = run.reports[e.id]["observations"] != [{}]
+                is_due = is_set and e.is_blank(self._answers[e.id])
             if e.id in asked or is_due:
                 results[e.id] = run.result(e, self._answers[e.id]) | {"seen": seen}
         if self._loaded:
@@ -115,7 +115,8 @@ class Work:
                 name = _cell_name(self._chapter, EXERCISES[placed["exercise"]])
             else:
                 name = f"your cell {own}" if placed.get("own") else f"the notebook's cell {at + 1}"
-            cells += [Cell(name, cell["source"])] if cell["cell_type"] == "code" else []
+            if cell["cell_type"] == "code":
+                cells.append(Cell(name, cell["source"]))
         return cells
 
 
@@ -216,7 +217,8 @@ class _Wanted:
         self.bundles: list[str] = []
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        self.bundles += [BUNDLES[name]] if name in BUNDLES else []
+        if name in BUNDLES:
+            self.bundles.append(BUNDLES[name])
 
 
 def serve(request: str, announce: Callable[[str], object]) -> str:

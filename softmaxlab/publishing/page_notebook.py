@@ -28,7 +28,7 @@ def completed(chapter: Chapter, answers: Mapping[str, Typed], layout: Layout | N
     added = [
         cell
         for e in chapter.exercises
-        if e.id not in placed and e.as_cell(answers.get(e.id, {})) != e.stub
+        if e.id not in placed and not e.is_blank(answers.get(e.id, {}))
         for cell in worksheets.section(e)
     ]
     imports = worksheets.code(worksheets.preamble(chapter))
@@ -58,7 +58,7 @@ def load(chapter: Chapter, file: str, held: Mapping[str, Typed], before: Layout 
             loaded = exercise.as_typed(texts[at])
             is_same = exercise.as_cell(typed) in (texts[at], exercise.as_cell(loaded))
             answers[exercise.id] = typed if is_same else loaded
-            replaces += not is_same and exercise.as_cell(typed) != exercise.stub
+            replaces += not is_same and not exercise.is_blank(typed)
     if not answers:
         raise ValueError(f"That notebook holds no answers for chapter {chapter.number}.")
 

@@ -28,11 +28,10 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Mishap(NamedTuple):
-    """A sentence on a statement that failed, and the error by itself."""
+    """A sentence on a statement that failed, and whether the failing may be ours."""
 
     text: str
     is_ours: bool
-    error: str = ""
     was_stopped: bool = False
     #: The name that was not defined, if that was the error.
     undefined: str = ""
@@ -143,7 +142,7 @@ def _reconsidered(mishap: Mishap, namespace: Mapping[str, Any]) -> Mishap:
     """Cells can be run in any order in Jupyter, and an earlier NumPy allows `float(np.ones(1))`."""
     if mishap.undefined in namespace:
         return Mishap(f"{mishap.text} `{mishap.undefined}` is set further down.", is_ours=True)
-    return mishap._replace(is_ours=mishap.is_ours or "0-dimensional arrays" in mishap.error)
+    return mishap._replace(is_ours=mishap.is_ours or "0-dimensional arrays" in mishap.text)
 
 
 def _hidden_mishap(ran: Ran, by_chance: bool) -> Mishap | None:

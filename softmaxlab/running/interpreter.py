@@ -156,14 +156,14 @@ class Interpreter:
 
     def _mishap(self, error: BaseException, line: int) -> Mishap:
         sys.last_type, sys.last_value, sys.last_traceback = type(error), error, error.__traceback__
-        if isinstance(error, SyntaxError) and not line_of_error(error):
+        inner = line_of_error(error)
+        if isinstance(error, SyntaxError) and not inner:
             line = error.lineno or line
         here = f"line {line} of {self._cell.name}"
-        inner = line_of_error(error)
         cause = f"`{describe_error(error)}`" + (f", at {inner}" if inner not in ("", here) else "")
         said = f"{here.capitalize()} stopped at an error: {cause}."
         undefined = error.name if isinstance(error, NameError) else None
-        return Mishap(said, may_be_ours(error), describe_error(error), undefined=undefined or "")
+        return Mishap(said, may_be_ours(error), undefined=undefined or "")
 
     def _stopped(self, how: str, line: int) -> Mishap | None:
         said = f"Line {line} of {self._cell.name} {how}, and was skipped."
